@@ -24,7 +24,8 @@ struct LbvhGpu {
     /* Group counts that no kernel has had bound since their barrier, which takes 4 us. */
     LbvhBuffer settled_counts;
     LbvhKernel *fill, *copy;
-    GLuint staging;
+    bool has_tried_atomics, atomics_keep_order;
+    GLuint ordinal_marks, staging;
     void *staging_memory;
 };
 

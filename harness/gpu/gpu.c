@@ -95,6 +95,8 @@ static LbvhGpu *open_device(const Devices *devices, unsigned index)
     glDebugMessageCallback(on_message, gpu);
     glEnable(GL_DEBUG_OUTPUT);
     glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+    glCreateBuffers(1, &gpu->ordinal_marks);
+    glNamedBufferStorage(gpu->ordinal_marks, (LBVH_MAX_ORDINAL + 1) * sizeof(uint32_t[4]), NULL, 0);
     return gpu;
 }
 
@@ -199,6 +201,7 @@ bool lbvh_gpu_take_fault(LbvhGpu *gpu, GError **error)
 
 bool lbvh_gpu_finish(LbvhGpu *gpu, GError **error)
 {
+    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT); /* here it is in nobody's time */
     glFinish();
     return lbvh_gpu_take_fault(gpu, error);
 }

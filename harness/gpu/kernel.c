@@ -1,4 +1,4 @@
-#include "gpu/context.h"
+#include "gpu/texels.h"
 
 #include <string.h>
 
@@ -27,6 +27,7 @@ struct LbvhKernel {
     GLuint ids[MAX_BLOCKS];
     GLintptr offsets[MAX_BLOCKS];
     GLsizeiptr sizes[MAX_BLOCKS];
+    LbvhTexels texels;
 };
 
 /* For linters, and for reading what the compiler was given. */
@@ -98,8 +99,11 @@ static void find_resources(LbvhKernel *kernel)
     for (GLuint i = 0; i < resource_count(program, GL_UNIFORM); i++) {
         Uniform uniform = {resource_name(program, GL_UNIFORM, i),
                            resource_property(program, GL_UNIFORM, i, GL_LOCATION), 0};
-        if (resource_property(program, GL_UNIFORM, i, GL_TYPE) == GL_UNSIGNED_INT)
+        GLint type = resource_property(program, GL_UNIFORM, i, GL_TYPE);
+        if (type == GL_UNSIGNED_INT)
             g_array_append_val(kernel->uniforms, uniform);
+        else if (type == GL_UNSIGNED_INT_SAMPLER_BUFFER)
+            lbvh_texels_add(&kernel->texels, program, uniform.name, uniform.location);
     }
     GLint size[3] = {0};
     glGetProgramiv(program, GL_COMPUTE_WORK_GROUP_SIZE, size);
@@ -134,6 +138,7 @@ void lbvh_kernel_free(LbvhKernel *kernel)
 {
     if (!kernel)
         return;
+    lbvh_texels_clear(&kernel->texels);
     g_array_unref(kernel->uniforms);
     g_free(kernel->hash);
     g_free(kernel->file);
@@ -157,6 +162,18 @@ void lbvh_kernel_bind(LbvhKernel *kernel, const char *block, const LbvhBuffer *b
     for (GLsizei point = 0; point < kernel->block_count; point++)
         if (strcmp(kernel->block_names[point], block) == 0)
             bind_block(kernel, point, buffer);
+    for (GLsizei unit = 0; unit < kernel->texels.count; unit++)
+        if (strcmp(kernel->texels.buffer_names[unit], block) == 0)
+            lbvh_texels_bind(&kernel->texels, unit, buffer);
+}
+
+void lbvh_kernel_number(LbvhKernel *kernel, unsigned ordinal)
+{
+    g_assert(ordinal <= LBVH_MAX_ORDINAL);
+    LbvhBuffer marks = {.gpu = kernel->gpu,
+                        .id = kernel->gpu->ordinal_marks,
+                        .bytes = (ordinal + 1) * sizeof(uint32_t[4])};
+    lbvh_kernel_bind(kernel, "Ordinal", &marks);
 }
 
 void lbvh_kernel_bind_rest(LbvhKernel *kernel, GHashTable *buffers)
@@ -165,6 +182,11 @@ void lbvh_kernel_bind_rest(LbvhKernel *kernel, GHashTable *buffers)
         const LbvhBuffer *buffer = g_hash_table_lookup(buffers, kernel->block_names[point]);
         if (buffer && !kernel->ids[point])
             bind_block(kernel, point, buffer);
+    }
+    for (GLsizei unit = 0; unit < kernel->texels.count; unit++) {
+        const LbvhBuffer *buffer = g_hash_table_lookup(buffers, kernel->texels.buffer_names[unit]);
+        if (buffer && !kernel->texels.textures[unit])
+            lbvh_texels_bind(&kernel->texels, unit, buffer);
     }
 }
 
@@ -185,15 +207,27 @@ static void unsettle_counts(const LbvhKernel *kernel)
             settled->id = 0;
 }
 
-/* Kernels share programs, so each dispatch states all that it depends on. */
-static bool make_current(LbvhKernel *kernel)
+/* The name of a buffer that the kernel uses and has not been given, or NULL. */
+static const char *missing_buffer(const LbvhKernel *kernel)
 {
     for (GLsizei point = 0; point < kernel->block_count; point++)
         if (kernel->needed[point] && !kernel->ids[point])
-            return lbvh_gpu_fault(kernel->gpu, LBVH_ERROR_INPUT,
-                                  "%s uses the block %s, but no buffer has that name; see what the "
-                                  "variant needs and provides",
-                                  kernel->file, kernel->block_names[point]);
+            return kernel->block_names[point];
+    for (GLsizei unit = 0; unit < kernel->texels.count; unit++)
+        if (!kernel->texels.textures[unit])
+            return kernel->texels.buffer_names[unit];
+    return NULL;
+}
+
+/* Kernels share programs, so each dispatch states all that it depends on. */
+static bool make_current(LbvhKernel *kernel)
+{
+    const char *missing = missing_buffer(kernel);
+    if (missing)
+        return lbvh_gpu_fault(kernel->gpu, LBVH_ERROR_INPUT,
+                              "%s uses the block %s, but no buffer has that name; see what the "
+                              "variant needs and provides",
+                              kernel->file, missing);
     unsettle_counts(kernel);
     glBindBuffersRange(GL_SHADER_STORAGE_BUFFER, 0, kernel->block_count, kernel->ids,
                        kernel->offsets, kernel->sizes);
@@ -203,6 +237,8 @@ static bool make_current(LbvhKernel *kernel)
     kernel->gpu->current_kernel = kernel;
     kernel->uniforms_changed = false;
     glUseProgram(kernel->program);
+    if (kernel->texels.count)
+        glBindTextures(0, kernel->texels.count, kernel->texels.textures);
     for (unsigned i = 0; i < kernel->uniforms->len; i++) {
         const Uniform *uniform = &g_array_index(kernel->uniforms, Uniform, i);
         glUniform1ui(uniform->location, uniform->value);

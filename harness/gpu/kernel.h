@@ -18,6 +18,12 @@ const char *lbvh_kernel_hash(const LbvhKernel *kernel);
 void lbvh_kernel_bind(LbvhKernel *kernel, const char *block, const LbvhBuffer *buffer);
 void lbvh_kernel_set(LbvhKernel *kernel, const char *uniform, uint32_t value);
 
+/* Sets what dispatch_ordinal() of ordinal.glsl returns, for less than a uniform costs. */
+enum {
+    LBVH_MAX_ORDINAL = 255
+};
+void lbvh_kernel_number(LbvhKernel *kernel, unsigned ordinal);
+
 /* Gives each block that has no buffer yet the one of its name in `buffers`. */
 void lbvh_kernel_bind_rest(LbvhKernel *kernel, GHashTable *buffers);
 

@@ -1,6 +1,6 @@
 #include "gpu/probe.h"
 
-#include "gpu/buffer.h"
+#include "gpu/context.h"
 #include "gpu/timer.h"
 
 #include <math.h>
@@ -10,7 +10,8 @@ enum {
     SOFTWARE_COPY_BYTES = 32 << 20,
     BURST_MS = 5,
     MAX_COPIES = 64,
-    DISPATCHES = 256
+    DISPATCHES = 256,
+    ATOMIC_GROUPS_PER_MULTIPROCESSOR = 8
 };
 
 struct LbvhProbe {
@@ -90,4 +91,28 @@ bool lbvh_probe_dispatch_us(LbvhProbe *probe, double *dispatch_us, GError **erro
         lbvh_buffer_fill(word, dispatch);
     *dispatch_us = stop_timer_ms(probe, start) * 1e3 / DISPATCHES;
     return lbvh_gpu_finish(probe->gpu, error);
+}
+
+static bool try_atomics(LbvhGpu *gpu)
+{
+    g_autoptr(LbvhKernel) kernel =
+        lbvh_kernel_new(gpu, &(LbvhShader){.file = "passes/atomic_order.glsl"}, NULL);
+    g_autoptr(LbvhBuffer) verdict = lbvh_buffer_new(gpu, "Verdict", sizeof(uint32_t), NULL);
+    if (!kernel || !verdict)
+        return false;
+    uint32_t is_out_of_order = 0;
+    lbvh_buffer_write(verdict, 0, sizeof is_out_of_order, &is_out_of_order);
+    lbvh_kernel_bind(kernel, "Verdict", verdict);
+    lbvh_kernel_dispatch(kernel, gpu->info.multiprocessors * ATOMIC_GROUPS_PER_MULTIPROCESSOR);
+    lbvh_buffer_read(verdict, 0, sizeof is_out_of_order, &is_out_of_order);
+    return !is_out_of_order;
+}
+
+bool lbvh_probe_atomics_keep_order(LbvhGpu *gpu)
+{
+    /* Elsewhere the lanes of a subgroup may race, and pass by luck. */
+    if (!gpu->has_tried_atomics && (gpu->info.native_subgroups || gpu->info.software))
+        gpu->atomics_keep_order = try_atomics(gpu);
+    gpu->has_tried_atomics = true;
+    return gpu->atomics_keep_order;
 }

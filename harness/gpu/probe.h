@@ -22,3 +22,7 @@ void lbvh_probe_flush(LbvhProbe *probe);
 
 /* One empty dispatch and its barrier, within a long series of them. */
 bool lbvh_probe_dispatch_us(LbvhProbe *probe, double *dispatch_us, GError **error);
+
+/* Whether shared atomics on one word go in the order of a subgroup's lanes. OpenGL leaves that
+ * open, so the first call tries it. */
+bool lbvh_probe_atomics_keep_order(LbvhGpu *gpu);

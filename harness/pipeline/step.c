@@ -1,6 +1,7 @@
 /* The calls of variant.h. */
 #include "pipeline/step.h"
 
+#include "gpu/probe.h"
 #include "pipeline/declaration.h"
 
 #include <string.h>
@@ -312,6 +313,7 @@ void lbvh_step_create(LbvhStep *step, GHashTable *earlier_buffers)
 
     lbvh_step_define(step, "KEY_BITS", pipeline->bits);
     lbvh_step_define(step, "TIE_WORDS", lbvh_step_tie_words(step));
+    lbvh_step_define(step, "ATOMICS_KEEP_ORDER", lbvh_probe_atomics_keep_order(step->build->gpu));
     define_parameters(step, lbvh_registry_find(pipeline->registry, "grid", "grid", NULL), "GRID_");
     define_parameters(step, pipeline->key, "KEY_");
     make_products(step);

@@ -110,6 +110,15 @@ Test(variants, onesweep_recounts_where_it_may_not_wait)
     expect_one_tree("gen:soup:20000", "--sort=onesweep --set=onesweep.patience=0");
 }
 
+Test(variants, onesweep_ranks_alike_by_atomics_and_by_ballots)
+{
+    open_device(NULL);
+    /* Many equal digits, and an odd count of subgroups, the last of which has a row to itself. */
+    expect_one_tree("gen:clusters:9000", "--sort=onesweep --hierarchy=queue-cpu "
+                                         "--set=onesweep.group_size=160 "
+                                         "--set=onesweep.ranking=auto,ballots");
+}
+
 Test(variants, onesweep_finishes_short_runs_and_falls_back_on_long_ones)
 {
     open_device(NULL);

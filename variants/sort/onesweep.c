@@ -1,8 +1,12 @@
 #include "pipeline/sort_buffers.h"
 
 enum {
-    MAX_PASSES = 4 + 16,
     COUNT_GROUPS_PER_MULTIPROCESSOR = 2,
+    /* Of keys a multiprocessor. Beyond, the short runs of stores that 10-bit digits make cost input
+     * in no order more than a pass less saves a mesh. */
+    THREE_PASSES_UP_TO_SHARE = 40000,
+    /* From here on, no second tile fits beside one on a multiprocessor. */
+    LONE_TILE_BYTES = 30 << 10,
     /* Of onesweep/runs.glsl. */
     RUN_THREADS = 512,
     LONGEST_RUN = 256,
@@ -25,10 +29,10 @@ typedef struct {
 typedef struct {
     LbvhKernel *count, *scatter, *runs;
     LbvhSortBuffers buffers;
-    LbvhBuffer *descriptions[MAX_PASSES];
+    LbvhBuffer *items[2]; /* pairs of a key and its id; NULL for wide keys */
     unsigned passes;
     unsigned sure_passes; /* the others run only if the shortcut fails */
-    uint32_t tiles, count_groups;
+    uint32_t tiles, groups, count_groups;
 } Onesweep;
 
 static bool is_fused(const LbvhPipeline *pipeline)
@@ -45,39 +49,45 @@ static void plan(const LbvhPipeline *pipeline, unsigned *needs, unsigned *provid
 }
 
 /* One tile fills a multiprocessor, so the tiles should come in whole waves, and as few as can be.
- * Three passes of 10 bits win while the count is small enough for dispatches to matter. */
-static Shape tuned_shape(const LbvhStep *step, unsigned words)
+ * What is not 0 in `shape` stays. */
+static Shape complete_shape(const LbvhStep *step, Shape shape, unsigned words)
 {
     const LbvhGpuInfo *device = lbvh_step_device(step);
-    if (!device->native_subgroups)
-        return (Shape){8, 128, 8, 2};
+    bool tuned = device->native_subgroups;
     uint32_t share = lbvh_divide_up(lbvh_step_count(step), device->multiprocessors);
-    bool three_passes = words == 1 && lbvh_step_pipeline(step)->bits == 30 && share <= 512 * 14;
-    unsigned group_size = three_passes || share <= 512 * 8 ? 512 : 1024;
-    unsigned most = three_passes ? 14 : words == 1 ? 11 : 10;
-    unsigned waves = lbvh_divide_up(share, group_size * most);
-    return (Shape){three_passes ? 10 : 8, group_size,
-                   MAX(lbvh_divide_up(share, group_size * waves), 2), three_passes ? 4 : 6};
+    if (!shape.group_size)
+        shape.group_size = tuned || shape.digit_bits == 10 ? 512 : 128;
+    bool three_passes = tuned && shape.group_size == 512 && words == 1 &&
+                        lbvh_step_pipeline(step)->bits == 30 && share <= THREE_PASSES_UP_TO_SHARE;
+    if (!shape.digit_bits)
+        shape.digit_bits = three_passes ? 10 : 8;
+
+    unsigned most = (shape.digit_bits == 10 ? 20u : 21u) * 512 / MAX(shape.group_size, 512);
+    unsigned waves = lbvh_divide_up(share, shape.group_size * most);
+    if (!shape.keys_per_thread)
+        shape.keys_per_thread = tuned ? MAX(lbvh_divide_up(share, shape.group_size * waves), 2) : 8;
+    /* In a lone wave no tile finds a total near it. */
+    shape.look = !tuned ? 2 : waves > 1 ? 3 : shape.digit_bits == 10 ? 4 : 6;
+    return shape;
+}
+
+/* As radix_tile.glsl lays it out. */
+static unsigned shared_bytes(const LbvhGpuInfo *device, Shape shape)
+{
+    unsigned digits = 1u << shape.digit_bits;
+    unsigned rows = lbvh_divide_up(shape.group_size, 2 * device->subgroup_lanes);
+    unsigned tile_words = MAX(shape.group_size * shape.keys_per_thread, rows * digits);
+    return (tile_words + 2 * digits) * sizeof(uint32_t);
 }
 
 static Shape choose_shape(LbvhStep *step, unsigned words)
 {
-    Shape shape = tuned_shape(step, words);
-    unsigned digit_bits = lbvh_step_parameter(step, "digit_bits");
-    unsigned group_size = lbvh_step_parameter(step, "group_size");
-    unsigned keys_per_thread = lbvh_step_parameter(step, "keys_per_thread");
-    if (digit_bits == 10)
-        shape = (Shape){10, 512, shape.keys_per_thread, shape.look};
-    else if (digit_bits || (group_size && group_size != 512))
-        shape.digit_bits = 8;
-    shape.group_size = group_size ? group_size : shape.group_size;
-    shape.keys_per_thread = keys_per_thread ? keys_per_thread : shape.keys_per_thread;
-
+    Shape given = {lbvh_step_parameter(step, "digit_bits"), lbvh_step_parameter(step, "group_size"),
+                   lbvh_step_parameter(step, "keys_per_thread"), 0};
+    Shape shape = complete_shape(step, given, words);
     const LbvhGpuInfo *device = lbvh_step_device(step);
     unsigned digits = 1u << shape.digit_bits;
-    unsigned shared_words =
-        shape.group_size * MAX(shape.keys_per_thread, digits / 2 / device->subgroup_lanes);
-    if (digit_bits && digit_bits != shape.digit_bits)
+    if (shape.digit_bits != 8 && shape.digit_bits != 10)
         lbvh_step_fail(step, LBVH_ERROR_UNSUPPORTED, "onesweep.digit_bits must be 8 or 10");
     if (shape.group_size < digits / 2 || shape.group_size % 32)
         lbvh_step_fail(step, LBVH_ERROR_UNSUPPORTED,
@@ -85,26 +95,11 @@ static Shape choose_shape(LbvhStep *step, unsigned words)
     if (shape.digit_bits == 10 && (words > 1 || lbvh_step_pipeline(step)->bits != 30))
         lbvh_step_fail(step, LBVH_ERROR_UNSUPPORTED,
                        "onesweep.digit_bits=10 needs 30-bit keys and ties by index");
-    if ((shared_words + 2 * digits) * sizeof(uint32_t) > device->max_shared_bytes)
+    if (shared_bytes(device, shape) > device->max_shared_bytes)
         lbvh_step_fail(step, LBVH_ERROR_UNSUPPORTED,
                        "onesweep's tile does not fit this device's %u bytes of shared memory",
                        device->max_shared_bytes);
     return shape;
-}
-
-/* Appends the passes over the words from `first_word` up. */
-static void add_passes(LbvhStep *step, Onesweep *sort, Shape shape, unsigned first_word,
-                       unsigned words)
-{
-    unsigned per_word = 32 / shape.digit_bits;
-    for (unsigned digit = first_word * per_word; digit < words * per_word; digit++) {
-        uint32_t description[] = {sort->passes, digit / per_word,
-                                  digit % per_word * shape.digit_bits, digit};
-        LbvhBuffer *buffer = lbvh_step_counters(step, "Pass", sizeof description);
-        if (buffer)
-            lbvh_buffer_write(buffer, 0, sizeof description, description);
-        sort->descriptions[sort->passes++] = buffer;
-    }
 }
 
 static void create_kernels(LbvhStep *step, Onesweep *sort, Shape shape)
@@ -123,8 +118,28 @@ static void create_kernels(LbvhStep *step, Onesweep *sort, Shape shape)
     }
     lbvh_step_define(step, "GROUP_SIZE", shape.group_size);
     lbvh_step_define(step, "KEYS_PER_THREAD", shape.keys_per_thread);
+    lbvh_step_define(step, "PAIRED_PASSES", lbvh_step_sort_words(step) == 1 ? sort->passes : 0);
+    lbvh_step_define(step, "PERSISTENT", sort->groups < sort->tiles);
     lbvh_step_define(step, "LOOK", shape.look);
     sort->scatter = lbvh_step_kernel(step, NULL);
+}
+
+static void create_buffers(LbvhStep *step, Onesweep *sort)
+{
+    LbvhBuffer *keys = lbvh_step_find(step, "Keys"), *ids = lbvh_step_find(step, "Order");
+    lbvh_kernel_bind(sort->count, "Keys", keys);
+    if (lbvh_step_sort_words(step) > 1) {
+        sort->buffers = lbvh_sort_buffers_make(step, keys, ids);
+        lbvh_sort_buffers_name_result(&sort->buffers, step, sort->passes);
+        return;
+    }
+    /* Only the first pass reads Keys, and only the last writes it. By then the centres, which the
+     * keys were made from, are of no more use. */
+    uint64_t bytes = 2 * sizeof(uint32_t) * lbvh_step_count(step);
+    LbvhBuffer *centres = lbvh_step_find(step, "Centres");
+    sort->buffers = (LbvhSortBuffers){{keys, keys}, {ids, ids}};
+    sort->items[0] = centres ? centres : lbvh_step_buffer(step, "Items", bytes);
+    sort->items[1] = lbvh_step_buffer(step, "Items", bytes);
 }
 
 static void create(LbvhStep *step, void *state)
@@ -134,17 +149,22 @@ static void create(LbvhStep *step, void *state)
     unsigned words = lbvh_step_sort_words(step);
     Shape shape = choose_shape(step, words);
     sort->tiles = lbvh_divide_up(count, shape.group_size * shape.keys_per_thread);
-    sort->count_groups =
-        MIN(lbvh_divide_up(count, LBVH_KEY_BATCH),
-            lbvh_step_device(step)->multiprocessors * COUNT_GROUPS_PER_MULTIPROCESSOR);
+    /* A lone group stays, and loads its next tile while it stores the last. Wide keys leave it no
+     * registers for that. */
+    const LbvhGpuInfo *device = lbvh_step_device(step);
+    bool persistent =
+        device->native_subgroups && words == 1 && shared_bytes(device, shape) >= LONE_TILE_BYTES;
+    sort->groups = persistent ? MIN(sort->tiles, device->multiprocessors) : sort->tiles;
+    sort->count_groups = MIN(lbvh_divide_up(count, LBVH_KEY_BATCH),
+                             device->multiprocessors * COUNT_GROUPS_PER_MULTIPROCESSOR);
 
     unsigned choice = lbvh_step_parameter(step, "shortcut");
     bool shortcut = words > 1 && (choice == SHORTCUT_AUTO ? count >= SHORTCUT_FROM_COUNT
                                                           : choice == SHORTCUT_YES);
-    add_passes(step, sort, shape, shortcut ? words - 1 : 0, words);
-    sort->sure_passes = sort->passes;
-    if (shortcut)
-        add_passes(step, sort, shape, 0, words);
+    unsigned per_word = 32 / shape.digit_bits, digits = words * per_word;
+    sort->sure_passes = shortcut ? per_word : digits;
+    sort->passes = shortcut ? per_word + digits : digits;
+    lbvh_step_define(step, "FIRST_DIGIT", digits - sort->sure_passes);
     create_kernels(step, sort, shape);
     if (!sort->scatter)
         return;
@@ -154,10 +174,7 @@ static void create(LbvhStep *step, void *state)
     lbvh_step_cleared(step, "Status",
                       (shape.look + (uint64_t)sort->passes * sort->tiles) * row_bytes);
     lbvh_step_cleared(step, "Tickets", sort->passes * sizeof(uint32_t));
-    LbvhBuffer *keys = lbvh_step_find(step, "Keys");
-    lbvh_kernel_bind(sort->count, "Keys", keys);
-    sort->buffers = lbvh_sort_buffers_make(step, keys, lbvh_step_find(step, "Order"));
-    lbvh_sort_buffers_name_result(&sort->buffers, step, sort->passes);
+    create_buffers(step, sort);
     if (sort->runs)
         lbvh_kernel_set(sort->runs, "tile_count", sort->tiles);
 
@@ -169,7 +186,11 @@ static void create(LbvhStep *step, void *state)
 
 static void bind_pass(const Onesweep *sort, unsigned pass)
 {
-    lbvh_kernel_bind(sort->scatter, "Pass", sort->descriptions[pass]);
+    lbvh_kernel_number(sort->scatter, pass);
+    if (sort->items[0]) {
+        lbvh_kernel_bind(sort->scatter, "ItemsOut", sort->items[pass % 2]);
+        lbvh_kernel_bind(sort->scatter, "ItemsIn", sort->items[1 - pass % 2]);
+    }
     lbvh_sort_buffers_bind(&sort->buffers, sort->scatter, pass);
 }
 
@@ -180,7 +201,7 @@ static void run(LbvhStep *step, void *state)
     lbvh_step_enter(step, LBVH_STAGE_SORT);
     for (unsigned pass = 0; pass < sort->sure_passes; pass++) {
         bind_pass(sort, pass);
-        lbvh_kernel_dispatch(sort->scatter, sort->tiles);
+        lbvh_kernel_dispatch(sort->scatter, sort->groups);
     }
     if (sort->runs)
         lbvh_kernel_dispatch(sort->runs, lbvh_divide_up(lbvh_step_count(step), RUN_TILE));

@@ -6,11 +6,12 @@
 //! parameter: fused = yes (yes, no) Count the digits in the pass that makes the keys
 //! parameter: shortcut = auto (auto, yes, no) Sort wide keys by their top word, then runs that tie
 //! parameter: patience = 256 (0..4096) Polls before a tile counts its predecessor's keys itself
+//! parameter: ranking = auto (auto, ballots) Of equal digits; auto takes atomics that keep order
 
-// Between two dispatches, a new buffer costs a microsecond less than a new uniform.
-readonly restrict buffer Pass { uint described[4]; };
 uint pass = 0u, digit_word = 0u, digit_shift = 0u;
 #define OWN_PASS_DESCRIPTION
+#define RANKS_BY_ATOMICS (ATOMICS_KEEP_ORDER && RANKING == RANKING_AUTO)
+#include <ordinal.glsl>
 #include <radix_tile.glsl>
 
 readonly restrict buffer Histograms { uvec2 histograms[]; };
@@ -29,7 +30,7 @@ shared uint recounts[PAIRS];
 // LOOK spare rows come first, so that a look past tile 0 stays within the buffer.
 uint status_index(uint tile)
 {
-    return (LOOK + pass * gl_NumWorkGroups.x + tile) * PAIRS + THREAD;
+    return (LOOK + pass * TILE_COUNT + tile) * PAIRS + THREAD;
 }
 
 uvec2 tile_counted(uint tile, uvec2 counts)
@@ -75,11 +76,11 @@ uvec2 recount(uint tile)
     barrier();
     latest_missing_tile = 0u;
     for (uint i = tile * TILE + THREAD; i < (tile + 1u) * TILE; i += GROUP_SIZE) {
-        uint digit = digit_of(keys_in[PLANE(digit_word) + i]);
-        atomicAdd(recounts[digit / 2u], one_of(digit));
+        uint digit = digit_of(READS_ITEMS ? items_in[i].x : keys_in[PLANE(digit_word) + i]);
+        atomicAdd(recounts[digit / 2u], 1u << digit % 2u * 16u);
     }
     barrier();
-    return unpack_pair(recounts[THREAD % PAIRS]);
+    return uvec2(recounts[THREAD % PAIRS]) >> uvec2(0, 16) & 0xffffu;
 }
 
 void tile_needs_places(uint tile, uvec2 counts)
@@ -113,10 +114,12 @@ void tile_needs_places(uint tile, uvec2 counts)
 
 void main()
 {
-    pass = described[0];
-    digit_word = described[1];
-    digit_shift = described[2];
-    totals = histograms[described[3] * PAIRS + THREAD % PAIRS];
+    // The shortcut's passes come first, and are those of the top word.
+    pass = dispatch_ordinal();
+    uint digit = (pass + FIRST_DIGIT) % (SORT_WORDS * PASSES_PER_WORD);
+    digit_word = digit / PASSES_PER_WORD;
+    digit_shift = digit % PASSES_PER_WORD * DIGIT_BITS;
+    totals = histograms[digit * PAIRS + THREAD % PAIRS];
 #if !NATIVE_SUBGROUPS
     // Tiles go in the order that groups start, so a tile waits only for groups that are running.
     if (THREAD == 0u)
@@ -124,7 +127,16 @@ void main()
     barrier();
     sort_tile(ticket);
 #else
-    // NVIDIA starts groups in order, and if it ever did not, recounting would still be right.
-    sort_tile(gl_WorkGroupID.x);
+    // NVIDIA starts groups in order, and has room for all persistent ones at once. If it ever did
+    // not, recounting would still be right.
+    if (PERSISTENT == 0) {
+        sort_tile(gl_WorkGroupID.x);
+        return;
+    }
+    load_tile(gl_WorkGroupID.x);
+    for (uint tile = gl_WorkGroupID.x; tile < TILE_COUNT; tile += gl_NumWorkGroups.x) {
+        sort_loaded_tile(tile, tile + gl_NumWorkGroups.x);
+        barrier();
+    }
 #endif
 }

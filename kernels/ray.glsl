@@ -62,16 +62,42 @@ RayFrame ray_frame(Ray ray)
                     (z.yzx - dot(z.yzx, direction) * along) * scale, along, ray.t_min);
 }
 
-// Whether the ray is within the box anywhere up to `t_max`, and from where on. Each step is
+// An octant has a bit for each axis on which the ray falls.
+const uint ANY_OCTANT = 8u;
+
+uint ray_octant(RayFrame ray)
+{
+    uvec3 falls = uvec3(lessThan(ray.falling, vec3(0)));
+    return falls.x | falls.y << 1 | falls.z << 2;
+}
+
+// From where to where the ray is within the box, up to `t_max`; it misses if x > y. Each step is
 // monotonic, so a ray that enters a box enters every box around it, and no later.
 // The far end is widened as in Ize 2013, Robust BVH Ray Traversal.
+// The ray's octant as a constant gives the same result as ANY_OCTANT, with half the multiplying.
+vec2 ray_span(RayFrame ray, const uint octant, Box box, float t_max)
+{
+    precise vec3 near, far;
+    if (octant == ANY_OCTANT) {
+        // Multiplying by 0 picks a side. Minimum and maximum would too, at half the rate.
+        near = fma(box.lo, ray.rising, fma(box.hi, ray.falling, ray.near_offset));
+        far = fma(box.hi, ray.rising, fma(box.lo, ray.falling, ray.far_offset));
+    } else {
+        bvec3 falls = bvec3(octant & uvec3(1, 2, 4));
+        vec3 inverse = mix(ray.rising, ray.falling, falls);
+        near = fma(mix(box.lo, box.hi, falls), inverse, ray.near_offset);
+        far = fma(mix(box.hi, box.lo, falls), inverse, ray.far_offset);
+    }
+    return vec2(max(max(near.x, near.y), max(near.z, ray.t_min)),
+                min(min(min(far.x, far.y), far.z) * (1.0 + 1.0 / float(1 << 20)), t_max));
+}
+
+// Whether the ray is within the box anywhere up to `t_max`, and from where on.
 bool ray_enters(RayFrame ray, Box box, float t_max, out float t)
 {
-    // Multiplying by 0 picks a side. Minimum and maximum would too, at half the rate.
-    precise vec3 near = fma(box.lo, ray.rising, fma(box.hi, ray.falling, ray.near_offset));
-    precise vec3 far = fma(box.hi, ray.rising, fma(box.lo, ray.falling, ray.far_offset));
-    t = max(max(near.x, near.y), max(near.z, ray.t_min));
-    return t <= min(min(min(far.x, far.y), far.z) * (1.0 + 1.0 / float(1 << 20)), t_max);
+    vec2 span = ray_span(ray, ANY_OCTANT, box, t_max);
+    t = span.x;
+    return span.x <= span.y;
 }
 
 // The coordinate of each of three points along `row`. A vertex must come out the same in every

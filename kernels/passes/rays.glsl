@@ -3,7 +3,7 @@
 #include <ray.glsl>
 #include <variant>
 
-layout(local_size_x = 64) in;
+layout(local_size_x = 128) in;
 
 readonly restrict buffer Rays { vec4 ray_halves[]; };
 writeonly restrict buffer Hits { uvec2 hits[]; };

@@ -78,6 +78,75 @@ Test(gpu, keeps_apart_two_kernels_of_one_program)
     cr_assert(word_at(out_a, 4) == 7 && word_at(out_b, 4) == 9);
 }
 
+Test(gpu, tells_each_dispatch_its_ordinal)
+{
+    g_autoptr(LbvhKernel) kernel =
+        compile(HEAD "#include <ordinal.glsl>\n"
+                     "void main() { uint i = dispatch_ordinal(); words[i] = i + 1u; }");
+    g_autoptr(LbvhBuffer) out =
+        lbvh_buffer_new(gpu, "Out", (LBVH_MAX_ORDINAL + 1) * sizeof(uint32_t), NULL);
+    lbvh_buffer_fill(out, 0);
+    lbvh_kernel_bind(kernel, "Out", out);
+    const unsigned ordinals[] = {3, 0, LBVH_MAX_ORDINAL, 1};
+    for (unsigned i = 0; i < G_N_ELEMENTS(ordinals); i++) {
+        lbvh_kernel_number(kernel, ordinals[i]);
+        lbvh_kernel_dispatch(kernel, 1);
+    }
+    for (unsigned i = 0; i < G_N_ELEMENTS(ordinals); i++)
+        cr_expect_eq(word_at(out, ordinals[i]), ordinals[i] + 1);
+    cr_expect_eq(word_at(out, 2), 0);
+}
+
+Test(gpu, shows_a_buffer_as_texels_and_names_one_that_is_missing)
+{
+    g_autoptr(LbvhKernel) kernel =
+        compile(HEAD "uniform usamplerBuffer ATexels, BTexels;\nvoid main() { words[0] = "
+                     "texelFetch(ATexels, 1).y * texelFetch(BTexels, 0).w; }");
+    g_autoptr(LbvhBuffer) whole = lbvh_buffer_new(gpu, "Whole", 512, NULL);
+    g_autoptr(LbvhBuffer) view = lbvh_buffer_view(whole, 256, 16);
+    g_autoptr(LbvhBuffer) out = lbvh_buffer_new(gpu, "Out", 4, NULL);
+    lbvh_kernel_bind(kernel, "Out", out);
+    lbvh_kernel_bind(kernel, "A", whole);
+    lbvh_kernel_dispatch(kernel, 1);
+    cr_assert_not(lbvh_gpu_finish(gpu, &error));
+    expect_error(&error, LBVH_ERROR_INPUT, "block B, but no buffer");
+
+    lbvh_kernel_bind(kernel, "B", view);
+    for (uint32_t word = 5; word < 7; word++) {
+        lbvh_buffer_fill(whole, 3);
+        lbvh_buffer_fill(view, word);
+        cr_assert(lbvh_gpu_finish(gpu, NULL));
+        lbvh_kernel_dispatch(kernel, 1);
+        cr_expect_eq(word_at(out, 0), 3 * word);
+    }
+}
+
+/* The tracer takes these paths only with native subgroups. */
+Test(gpu, gives_a_ray_the_same_span_in_its_own_octant)
+{
+    g_autoptr(LbvhKernel) kernel = compile(
+        HEAD "#define COUNTING 0\n#define BOX_PRIMITIVES 0\n#include <ray.glsl>\n"
+             "uint seed = gl_GlobalInvocationID.x;\n"
+             "float next() { seed = (seed ^ seed >> 15) * 0x2c1b3c6du + 1u;\n"
+             "    return float(seed >> 28) / 4.0 - 2.0; }\n"
+             "vec3 point() { return vec3(next(), next(), next()); }\n"
+             "void main() {\n"
+             "    RayFrame ray = ray_frame(Ray(point(), 0.0, point(), 9.0));\n"
+             "    vec3 a = point(), b = point();\n"
+             "    Box box = Box(min(a, b), max(a, b));\n"
+             "    vec2 any = ray_span(ray, ANY_OCTANT, box, 9.0);\n"
+             "    bool same = any == ray_span(ray, ray_octant(ray), box, 9.0);\n"
+             "    atomicOr(words[same ? uint(any.x <= any.y) : 2u], 1u << ray_octant(ray)); }");
+    cr_assert(kernel, "%s", error->message);
+    g_autoptr(LbvhBuffer) out = lbvh_buffer_new(gpu, "Out", 12, NULL);
+    lbvh_buffer_fill(out, 0);
+    lbvh_kernel_bind(kernel, "Out", out);
+    lbvh_kernel_set(kernel, "extent_bits", 0x40800000);
+    lbvh_kernel_dispatch_threads(kernel, 4096);
+    cr_expect(word_at(out, 0) == 0xff && word_at(out, 1) == 0xff, "misses and hits in all eight");
+    cr_expect_eq(word_at(out, 2), 0);
+}
+
 Test(gpu, includes_a_file_once_despite_cycles_and_skipped_branches)
 {
     scratch_file("a b/one.glsl", "#include \"sub/two.glsl\"\r\nconst uint ONE = TWO - 1u;", -1);

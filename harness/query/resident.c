@@ -3,6 +3,8 @@
 #include "abi.h"
 #include "tree/metrics.h"
 
+#include <math.h>
+
 enum {
     /* Trees of like depth share a program. */
     STACK_LEAST = 32,
@@ -42,9 +44,11 @@ LbvhResident *lbvh_resident_new(LbvhSite site, const LbvhPipeline *pipeline, con
                                .inner_count = tree->node_count / 2,
                                .depth = metrics.depth,
                                .largest_leaf = metrics.largest_leaf};
-    /* One slot more gives the root a sibling to read. */
+    /* One slot more gives the root a sibling to read, whose box touches nothing. */
     size_t slot_count = 2 * (size_t)site.scene->count;
     g_autofree LbvhNode *slots = g_new0(LbvhNode, slot_count);
+    slots[slot_count - 1] =
+        (LbvhNode){.min = {INFINITY, INFINITY, INFINITY}, .max = {-INFINITY, -INFINITY, -INFINITY}};
     bool exact = true;
 #pragma omp parallel for reduction(&& : exact) if (tree->node_count > 1 << 16)
     for (uint32_t index = 0; index < tree->node_count; index++) {

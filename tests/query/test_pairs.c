@@ -44,6 +44,27 @@ Test(pairs, are_right_in_the_rounds_that_a_gpu_gets)
     }
 }
 
+/* Software stops a round after so many steps, here with seeds left and no task to show for it. */
+Test(pairs, are_found_behind_many_seeds_that_touch_nothing)
+{
+    g_auto(Device) device = open_device();
+    g_autoptr(LbvhScene) scene = open_scene("gen:points:600000");
+    scene->primitives[0] = scene->primitives[1] =
+        (LbvhPrimitive){{{2, 2, 2}, {2, 2, 2}, {2, 2, 2}}};
+    LbvhSite site = site_of(&device, scene);
+    g_autoptr(LbvhBuild) build =
+        lbvh_build_new(device.gpu, device.pipelines->pdata[0], site.primitives, NULL);
+    lbvh_build_run(build);
+    g_autoptr(LbvhTree) tree = lbvh_build_download(build, NULL);
+    g_autoptr(LbvhResident) resident = resident_of(&device, site, tree);
+    LbvhPairDigest expected = {0};
+    cr_assert(lbvh_pairs_digest(scene, &(LbvhPair){{0, 1}}, 1, &expected, NULL));
+    g_autoptr(GError) error = NULL;
+    g_autoptr(LbvhCollider) collider =
+        lbvh_collider_new(resident, query_named(&device, "pairs"), expected, NULL);
+    cr_assert(lbvh_collider_check(collider, site, &error), "%s", error ? error->message : "");
+}
+
 Test(pairs, are_right_in_deep_trees_and_in_large_leaves)
 {
     g_auto(Device) device = open_device();

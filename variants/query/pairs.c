@@ -1,13 +1,16 @@
 #include "pipeline/variant.h"
 
 enum {
-    THREADS = 256, /* that share a stack */
-    NO_LIMIT = INT32_MAX,
+    THREADS = 256,  /* that share a stack */
     TURNS = 6,      /* a multiple of the two queues and of their three sizes */
     GPU_SHARE = 32, /* tasks a thread that may wait; a few groups can afford more */
     SOFTWARE_SHARE = 256,
     SOFTWARE_GROUPS = 8,
-    SOFTWARE_STEPS = 256 /* llvmpipe cuts a thread's loops short after 65,535 turns in all */
+    SOFTWARE_STEPS = 256, /* llvmpipe cuts a thread's loops short after 65,535 turns in all */
+    /* In a smaller scene all seeds start at once, and need longer to spread into tasks. */
+    IMPATIENT_FROM_COUNT = 150000,
+    /* Below this, a third dispatch costs more than its balance saves. */
+    THREE_ROUNDS_FROM_COUNT = 2000000
 };
 
 typedef struct {
@@ -16,18 +19,32 @@ typedef struct {
 
 typedef struct {
     LbvhKernel *kernel;
-    uint32_t groups, turn, rounds, patience;
+    uint32_t groups, turn, rounds;
 } Pairs;
+
+static void choose_rounds(LbvhStep *step, Pairs *pairs)
+{
+    uint32_t count = lbvh_step_count(step);
+    unsigned rounds = lbvh_step_parameter(step, "rounds");
+    unsigned patience = lbvh_step_parameter(step, "patience");
+    pairs->rounds = rounds ? rounds : count >= THREE_ROUNDS_FROM_COUNT ? 3 : 2;
+    patience = patience ? patience : count >= IMPATIENT_FROM_COUNT ? 4 : 8;
+
+    bool software = lbvh_step_device(step)->software;
+    lbvh_step_define(step, "LAST_ROUND", software ? LBVH_MAX_ORDINAL : pairs->rounds - 1);
+    lbvh_step_define(step, "PATIENCE", software ? SOFTWARE_STEPS : patience);
+    lbvh_step_define(step, "STEP_LIMIT", software ? SOFTWARE_STEPS : 0);
+}
 
 static void create(LbvhStep *step, void *state)
 {
     Pairs *pairs = state;
     const LbvhGpuInfo *device = lbvh_step_device(step);
+    uint32_t count = lbvh_step_count(step);
     uint32_t resident = lbvh_divide_up(lbvh_step_parameter(step, "resident"), THREADS);
     pairs->groups = MIN(device->software ? SOFTWARE_GROUPS : device->multiprocessors * resident,
-                        lbvh_divide_up(lbvh_step_count(step), THREADS / 2));
-    pairs->rounds = lbvh_step_parameter(step, "rounds");
-    pairs->patience = lbvh_step_parameter(step, "patience");
+                        lbvh_divide_up(count, THREADS / 2));
+    choose_rounds(step, pairs);
 
     uint32_t share = (device->software ? SOFTWARE_SHARE : GPU_SHARE) * THREADS;
     uint32_t stack_tasks = share + 6 * THREADS + 3 * (lbvh_step_macro(step, "STACK_SIZE") + 1);
@@ -39,39 +56,36 @@ static void create(LbvhStep *step, void *state)
     lbvh_step_buffer(step, "Queues", 2 * row_bytes * share);
     lbvh_step_counters(step, "Cursors", sizeof(Cursors));
     pairs->kernel = lbvh_step_kernel(step, NULL);
+    if (pairs->kernel)
+        lbvh_kernel_set(pairs->kernel, "seed_batch",
+                        MIN(lbvh_divide_up(count, pairs->groups), THREADS));
 }
 
-static void run_round(Pairs *pairs, unsigned round, uint32_t patience, uint32_t step_limit)
+static void run_rounds(Pairs *pairs, unsigned first, unsigned end)
 {
-    lbvh_kernel_set(pairs->kernel, "turn", pairs->turn);
-    lbvh_kernel_set(pairs->kernel, "is_first_round", round == 0);
-    lbvh_kernel_set(pairs->kernel, "seeds_remain", step_limit != NO_LIMIT);
-    lbvh_kernel_set(pairs->kernel, "patience", patience);
-    lbvh_kernel_set(pairs->kernel, "step_limit", step_limit);
-    lbvh_kernel_dispatch(pairs->kernel, pairs->groups);
-    pairs->turn = (pairs->turn + 1) % TURNS;
+    lbvh_kernel_set(pairs->kernel, "turn_of_round_0", pairs->turn + TURNS - first);
+    for (unsigned round = first; round < end; round++) {
+        lbvh_kernel_number(pairs->kernel, round);
+        lbvh_kernel_dispatch(pairs->kernel, pairs->groups);
+        pairs->turn = (pairs->turn + 1) % TURNS;
+    }
 }
 
-/* Software needs short rounds, as many as it takes. A group that stops early queues something. */
-static void run_until_done(LbvhStep *step, Pairs *pairs)
+static bool has_queued_tasks(LbvhStep *step, const Pairs *pairs)
 {
     Cursors cursors;
-    unsigned round = 0;
-    do {
-        run_round(pairs, round++, SOFTWARE_STEPS, SOFTWARE_STEPS);
-        lbvh_step_read(step, "Cursors", 0, sizeof cursors, &cursors);
-    } while (cursors.queue_sizes[pairs->turn % 3]);
+    lbvh_step_read(step, "Cursors", 0, sizeof cursors, &cursors);
+    return cursors.queue_sizes[pairs->turn % 3] != 0;
 }
 
 static void run(LbvhStep *step, void *state)
 {
     Pairs *pairs = state;
-    if (lbvh_step_device(step)->software) {
-        run_until_done(step, pairs);
-        return;
-    }
-    for (uint32_t round = 0; round < pairs->rounds; round++)
-        run_round(pairs, round, round + 1 < pairs->rounds ? pairs->patience : NO_LIMIT, NO_LIMIT);
+    bool software = lbvh_step_device(step)->software;
+    run_rounds(pairs, 0, software ? 1 : pairs->rounds);
+    /* Software needs short rounds, as many as it takes. A group that stops early queues a task. */
+    while (software && has_queued_tasks(step, pairs))
+        run_rounds(pairs, 1, 2);
 }
 
 const LbvhVariantCode LBVH_VARIANT = {.state_size = sizeof(Pairs), .create = create, .run = run};

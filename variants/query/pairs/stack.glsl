@@ -1,8 +1,6 @@
 // A group's stack of tasks. Its top is held in shared memory, and the rest is spilled to global
 // memory. The pairs that the group has found wait at the other end of the same array.
-#include <pair_list.glsl>
-
-#define THREAD gl_LocalInvocationID.x
+#include "meet.glsl"
 
 // A step can make four entries a thread.
 const uint ENTRIES = 6u * THREADS;
@@ -13,7 +11,6 @@ coherent restrict buffer Stacks { uvec2 spilled_tasks[]; };
 // These are the same in all threads of a group. `counts` has the held tasks in its low half, and
 // the found pairs in its high half.
 uint counts = 0u, spilled = 0u, width_limit = THREADS;
-const uint FOUND = 1u << 16;
 #define HELD_COUNT (counts % FOUND)
 #define FOUND_COUNT (counts / FOUND)
 #define TASK_COUNT (spilled + HELD_COUNT)

@@ -1,8 +1,7 @@
 // A bottom-up pass over a finished tree, with a thread a slot. Those of leaves set out, and of two
 // siblings' threads the one that arrives second goes on to their parent.
+#include <arrivals.glsl>
 #include <parents.glsl>
-
-coherent restrict buffer Arrivals { uint arrivals[]; };
 
 bool is_leaf_slot(uint slot)
 {
@@ -14,11 +13,5 @@ bool arrives_second(uint slot)
 {
     if (slot == ROOT_SLOT)
         return false;
-    memoryBarrierBuffer();
-    if (atomicXor(arrivals[slot / 2u], 1u) == 0u)
-        return false;
-#if !NATIVE_SUBGROUPS
-    memoryBarrierBuffer(); // as in climb.glsl
-#endif
-    return true;
+    return trade_tokens(slot, 1u) != 0u;
 }

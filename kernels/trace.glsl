@@ -78,7 +78,7 @@ Hit trace(Ray given)
         return Hit(LBVH_NO_HIT, given.t_max);
     uvec2 link = node_link(ROOT_SLOT);
     uint root = pack_link(ROOT_SLOT, link.x, link.y);
-#if NATIVE_SUBGROUPS
+#if NATIVE_SUBGROUPS && !COUNTING
     // Neighbouring rays mostly share an octant, and each octant has a copy of the loop.
     uint octant = ray_octant(ray);
     if (subgroupBallot(octant != subgroupBroadcastFirst(octant)).x == 0u) {

@@ -74,6 +74,36 @@ Test(pairs, are_right_in_deep_trees_and_in_large_leaves)
     expect_pairs(&device, "pairs-from-root", scene, chain_of);
 }
 
+/* Leaves of many sizes, at any alignment in Order. */
+static LbvhTree *ragged_leaves_of(const LbvhScene *scene)
+{
+    LbvhTree *tree = lbvh_tree_new(2 * scene->count - 1, scene->count);
+    for (uint32_t i = 0; i < scene->count; i++)
+        tree->indices[i] = i;
+    LbvhBox box = lbvh_scene_bounds(scene);
+    LbvhRandom random = lbvh_random_stream(scene->count, 0);
+    uint32_t node = 0, first = 0;
+    for (uint32_t count = 1; first + count < scene->count; node += 2) {
+        tree->nodes[node] = lbvh_node_make(box, node + 1, 0);
+        tree->nodes[node + 1] = lbvh_node_make(box, first, count);
+        first += count;
+        count = 1 + lbvh_random_below(&random, 1u << lbvh_random_below(&random, 7));
+    }
+    tree->nodes[node] = lbvh_node_make(box, first, scene->count - first);
+    tree->node_count = node + 1;
+    return tree;
+}
+
+Test(pairs, are_right_in_leaves_of_any_size)
+{
+    g_auto(Device) device = open_device();
+    const char *const specs[] = {"gen:identical:301", "gen:surface:512", "gen:hair:700"};
+    for (unsigned i = 0; i < G_N_ELEMENTS(specs); i++) {
+        g_autoptr(LbvhScene) scene = open_scene(specs[i]);
+        expect_pairs(&device, "pairs", scene, ragged_leaves_of);
+    }
+}
+
 Test(pairs, that_do_not_fit_are_counted_and_not_timed)
 {
     g_auto(Device) device = open_device();

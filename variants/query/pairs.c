@@ -1,9 +1,10 @@
 #include "pipeline/variant.h"
 
 enum {
-    THREADS = 256,  /* that share a stack */
-    TURNS = 6,      /* a multiple of the two queues and of their three sizes */
-    GPU_SHARE = 32, /* tasks a thread that may wait; a few groups can afford more */
+    THREADS = 256,      /* that share a stack */
+    TURNS = 6,          /* a multiple of the two queues and of their three sizes */
+    POSITION_BITS = 25, /* what a task has room for; see pairs/leaves.glsl */
+    GPU_SHARE = 32,     /* tasks a thread that may wait; a few groups can afford more */
     SOFTWARE_SHARE = 256,
     SOFTWARE_GROUPS = 8,
     SOFTWARE_STEPS = 256, /* llvmpipe cuts a thread's loops short after 65,535 turns in all */
@@ -45,11 +46,16 @@ static void create(LbvhStep *step, void *state)
     pairs->groups = MIN(device->software ? SOFTWARE_GROUPS : device->multiprocessors * resident,
                         lbvh_divide_up(count, THREADS / 2));
     choose_rounds(step, pairs);
+    if (count > 1 << POSITION_BITS && !lbvh_step_macro(step, "EXACT_LEAVES"))
+        lbvh_step_fail(step, LBVH_ERROR_LIMIT,
+                       "with shared leaves, pairs takes %d primitives at most", 1 << POSITION_BITS);
 
     uint32_t share = (device->software ? SOFTWARE_SHARE : GPU_SHARE) * THREADS;
-    uint32_t stack_tasks = share + 6 * THREADS + 3 * (lbvh_step_macro(step, "STACK_SIZE") + 1);
+    uint32_t levels = lbvh_step_macro(step, "STACK_SIZE") + POSITION_BITS + 1;
+    uint32_t stack_tasks = share + 6 * THREADS + 3 * levels;
     uint64_t row_bytes = 2 * sizeof(uint32_t) * pairs->groups;
     lbvh_step_define(step, "THREADS", THREADS);
+    lbvh_step_define(step, "POSITION_BITS", POSITION_BITS);
     lbvh_step_define(step, "SHARE", share);
     lbvh_step_define(step, "STACK_TASKS", stack_tasks);
     lbvh_step_buffer(step, "Stacks", stack_tasks * row_bytes);

@@ -126,7 +126,7 @@ void main()
                              round == LAST_ROUND ? FOREVER : PATIENCE);
     if (STEP_LIMIT != 0 && seeds_remain && TASK_COUNT == 0u) {
         write_found();
-        held[counts++] = uvec2(EMPTY_SLOT | ALONE); // so that another round follows
+        held[counts++] = uvec2(EMPTY_SLOT | ALONE, 0); // so that another round follows
     }
     hand_over(turn + 1u);
     if (loops_were_cut())

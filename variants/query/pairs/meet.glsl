@@ -32,7 +32,7 @@ uvec2 seed(uint index)
 #endif
 
 // `made` is 0 for nothing, 1 for a task or FOUND for a pair, so that one sum counts both. A pair is
-// two positions in Order where leaves are exact, and otherwise two sides.
+// two positions in Order.
 const uint FOUND = 1u << 16;
 
 struct Meeting {
@@ -43,8 +43,8 @@ struct Meeting {
 // Selects, not branches: a step is bound by its count of instructions.
 Meeting meet(NodeHalves a, uint a_side, NodeHalves b, uint b_side)
 {
-    uint made = int(a_side & b_side) < 0 ? FOUND : 1u;
-    uvec2 item = EXACT_LEAVES != 0 && made == FOUND ? uvec2(a.lo.w, b.lo.w) : uvec2(a_side, b_side);
+    uint made = EXACT_LEAVES != 0 && int(a_side & b_side) < 0 ? FOUND : 1u;
+    uvec2 item = made == FOUND ? uvec2(a.lo.w, b.lo.w) : uvec2(a_side, b_side);
     Box p = box_of(a), q = box_of(b);
     made = p.lo.x <= q.hi.x && p.lo.y <= q.hi.y && p.lo.z <= q.hi.z ? made : 0u;
     made = q.lo.x <= p.hi.x && q.lo.y <= p.hi.y && q.lo.z <= p.hi.z ? made : 0u;

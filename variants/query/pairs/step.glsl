@@ -1,8 +1,30 @@
 // A group's step: each thread tests a task or a seed, and what they give goes on the stack.
-#include "found.glsl"
+#include "leaves.glsl"
+#include "stack.glsl"
 
-shared uint made_so_far, first_place;
+shared uint made_so_far, first_place, first_of_all;
 uint made_before = 0u;
+
+uvec2 found_ids(uint index)
+{
+    uvec2 positions = FOUND_PAIR(index);
+    return uvec2(leaf_ids[positions.x], leaf_ids[positions.y]);
+}
+
+void write_found()
+{
+    uint count = FOUND_COUNT;
+    if (THREAD == 0u)
+        first_of_all = reserve_pairs(count);
+    uvec2 ids = THREAD < count ? found_ids(THREAD) : uvec2(0);
+    barrier();
+    if (THREAD < count)
+        store_pair(first_of_all + THREAD, ids);
+    for (uint i = THREADS + THREAD; i < count; i += THREADS)
+        store_pair(first_of_all + i, found_ids(i));
+    counts %= FOUND;
+    barrier();
+}
 
 // `before` is what `counts` would be with all that goes before these meetings.
 void keep(Meeting meetings[4], uint before)
@@ -27,26 +49,29 @@ void take_step(uint first_seed, uint seed_count)
 {
     // A pair for each thread goes out on the way, so that its waits overlap those for the nodes.
     // The list has one counter, which would be the bottleneck if each subgroup went to it.
-    bool writing = EXACT_LEAVES != 0 && counts >= THREADS * FOUND;
+    bool writing = counts >= THREADS * FOUND;
     uint place = 0u;
     uvec2 ids = uvec2(0);
-#if EXACT_LEAVES
     if (writing) {
         counts -= THREADS * FOUND;
         ids = found_ids(FOUND_COUNT + THREAD);
         if (THREAD == 0u)
             place = advance_tally(THREADS);
     }
-#endif
     uint width = seed_count > 0u ? 0u : min(HELD_COUNT, width_limit);
     counts -= width;
     Meeting meetings[4];
     for (uint i = 0u; i < 4u; i++)
         meetings[i].made = 0u;
-    if (THREAD < width)
-        meetings = meet_all(held[HELD_COUNT + THREAD]);
-    else if (THREAD < seed_count)
+    if (THREAD < width) {
+        uvec2 task = held[HELD_COUNT + THREAD];
+        if (EXACT_LEAVES == 0 && (task.x & task.y) >= ALONE)
+            meetings = meet_runs(task);
+        else
+            meetings = meet_all(task);
+    } else if (THREAD < seed_count) {
         meetings[0] = meet_seed(first_seed + THREAD);
+    }
 
     // Only differences of this sum count, so it may wrap.
     uint own = meetings[0].made + meetings[1].made + meetings[2].made + meetings[3].made, before;

@@ -9,14 +9,21 @@ enum {
     CHUNKS_PER_MULTIPROCESSOR = 2,
 };
 
+/* Large tiles store in longer runs, and small ones fill the device sooner. */
+static unsigned tuned_tile_keys(uint32_t count)
+{
+    return count <= 400000 ? 2048 : count <= 3000000 ? 4096 : 11264;
+}
+
 static LbvhSorterOptions choose_options(const LbvhStep *step, LbvhSorterOptions options)
 {
     const LbvhGpuInfo *device = lbvh_step_device(step);
     uint32_t count = lbvh_step_count(step);
     if (!options.group_size)
-        options.group_size = device->native_subgroups ? 256 : 128;
+        options.group_size = device->native_subgroups ? 512 : 128;
     if (!options.keys_per_thread)
-        options.keys_per_thread = device->native_subgroups && count > 1 << 20 ? 16 : 8;
+        options.keys_per_thread =
+            device->native_subgroups ? MIN(tuned_tile_keys(count) / options.group_size, 22) : 8;
     if (!options.chunks)
         options.chunks = device->multiprocessors * CHUNKS_PER_MULTIPROCESSOR;
     if (options.scan == LBVH_SCAN_AUTO)

@@ -14,8 +14,8 @@ static void create(LbvhStep *step, void *state)
 {
     Spans *spans = state;
     unsigned tile = lbvh_step_parameter(step, "tile");
-    if (tile & (tile - 1))
-        lbvh_step_fail(step, LBVH_ERROR_UNSUPPORTED, "spans.tile must be a power of two");
+    if (tile % 32)
+        lbvh_step_fail(step, LBVH_ERROR_UNSUPPORTED, "spans.tile must be a multiple of 32");
     spans->tiles = lbvh_divide_up(lbvh_step_count(step), tile);
 
     /* Towards a tile's shallowest split the open ones get strictly shallower, from both ends. Each

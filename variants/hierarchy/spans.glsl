@@ -3,7 +3,7 @@
 //! reference: lbvh
 //! provides: topology boxes
 //! moves: 104
-//! parameter: tile = 256 (64..512) Leaves a group, a power of two
+//! parameter: tile = 320 (64..512) Leaves a group, a multiple of 32
 
 // The first pass: a thread a split. Spans grow through the subgroup by shuffles, then through the
 // tile in shared memory. The few that leave the tile are left to spans/across.glsl.

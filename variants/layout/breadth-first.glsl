@@ -33,7 +33,7 @@ void list_depths()
 
 void invert_order()
 {
-    bool passes_were_odd = max(findMSB(largest_depth), 0) / 8 % 2 == 0;
+    bool passes_were_odd = findMSB(largest_depth | 1u) / 8 % 2 == 0;
     places[passes_were_odd ? odd_order[PAIR] : even_order[PAIR]] = PAIR;
 }
 

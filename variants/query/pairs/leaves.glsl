@@ -29,7 +29,7 @@ struct Part {
 // A run of one has no second part.
 Part part_of(uvec2 run, uint which)
 {
-    uint exponent = uint(max(findMSB(run.x ^ run.y), 0)), mask = (1u << exponent) - 1u;
+    uint exponent = uint(findMSB(run.x ^ run.y | 1u)), mask = (1u << exponent) - 1u;
     uint end = run[which];
     return Part(ALONE | (exponent + 1u) * EXPONENT | which * KNOWS_LAST | end, end,
                 which == 0u || run.x != run.y, (end & mask) == (which == 0u ? mask : 0u),

@@ -4,6 +4,9 @@
 const uint DIGITS = 1u << DIGIT_BITS, PAIRS = DIGITS / 2u;
 const uint TILE = GROUP_SIZE * KEYS_PER_THREAD;
 
+#ifndef LEAST_SHARED_WORDS
+#define LEAST_SHARED_WORDS 0
+#endif
 #ifndef RANKS_BY_ATOMICS
 #define RANKS_BY_ATOMICS ATOMICS_KEEP_ORDER
 #endif
@@ -11,7 +14,7 @@ const uint TILE = GROUP_SIZE * KEYS_PER_THREAD;
 // An SM has only 64 KiB under OpenGL, so one array serves in turn for each subgroup's counts, the
 // keys and the ids. Two subgroups share a row of counts, as the halves of its words.
 const uint ROWS = (SUBGROUPS + 1u) / 2u;
-shared uint tile_words[max(TILE, ROWS * DIGITS)];
+shared uint tile_words[max(max(TILE, ROWS * DIGITS), LEAST_SHARED_WORDS)];
 #define OWN_COUNTER(digit) tile_words[SUBGROUP / 2u * DIGITS + (digit)]
 #define OWN_HALF (SUBGROUP % 2u * 16u)
 

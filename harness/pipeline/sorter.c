@@ -76,6 +76,7 @@ LbvhSorter lbvh_sorter_make(LbvhStep *step, LbvhBuffer *keys, LbvhBuffer *ids, u
     sorter.reduce = lbvh_step_kernel(step, "sorter/reduce.glsl");
     if (options.scan == LBVH_SCAN_SEPARATE)
         sorter.scan = lbvh_step_kernel(step, "sorter/scan.glsl");
+    lbvh_step_spread_groups(step, sorter.tiles);
     sorter.scatter = lbvh_step_kernel(step, "sorter/scatter.glsl");
     set_all(&sorter, "tile_count", sorter.tiles);
     set_all(&sorter, "tiles_per_chunk", tiles_per_chunk);

@@ -7,7 +7,8 @@
 #include <string.h>
 
 enum {
-    THREADS_PER_MULTIPROCESSOR = 2048
+    THREADS_PER_MULTIPROCESSOR = 2048,
+    OVER_HALF_A_MULTIPROCESSOR_WORDS = 8192
 };
 
 LbvhStep *lbvh_step_new(LbvhBuild *build, LbvhStage stage, const LbvhVariant *variant,
@@ -83,6 +84,13 @@ uint32_t lbvh_step_striding_groups(const LbvhStep *step, uint32_t items, uint32_
     return MIN(lbvh_divide_up(items, items_per_group), lbvh_step_device(step)->multiprocessors *
                                                            THREADS_PER_MULTIPROCESSOR /
                                                            CLAMP(items_per_group, 256, 512));
+}
+
+void lbvh_step_spread_groups(LbvhStep *step, uint32_t groups)
+{
+    const LbvhGpuInfo *device = lbvh_step_device(step);
+    bool spread = device->native_subgroups && groups <= device->multiprocessors;
+    lbvh_step_define(step, "LEAST_SHARED_WORDS", spread ? OVER_HALF_A_MULTIPROCESSOR_WORDS : 0);
 }
 
 void lbvh_step_fail(LbvhStep *step, LbvhErrorCode code, const char *format, ...)

@@ -38,6 +38,10 @@ uint32_t lbvh_step_striding_groups(const LbvhStep *step, uint32_t items, uint32_
 
 /* --- In `create` --- */
 
+/* Defines LEAST_SHARED_WORDS for a kernel of that many groups. If each could have a multiprocessor,
+ * a shared array of that size sees to it; NVIDIA otherwise stacks some and leaves others idle. */
+void lbvh_step_spread_groups(LbvhStep *step, uint32_t groups);
+
 /* Gives up, with LBVH_ERROR_UNSUPPORTED or LBVH_ERROR_LIMIT for a skipped row. */
 void lbvh_step_fail(LbvhStep *step, LbvhErrorCode code, const char *format, ...)
     G_GNUC_PRINTF(3, 4);

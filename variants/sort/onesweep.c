@@ -6,7 +6,7 @@ enum {
      * in no order more than a pass less saves a mesh. */
     THREE_PASSES_UP_TO_SHARE = 40000,
     /* From here on, no second tile fits beside one on a multiprocessor. */
-    LONE_TILE_BYTES = 30 << 10,
+    LONE_TILE_BYTES = 24 << 10,
     /* Of onesweep/runs.glsl. */
     RUN_THREADS = 512,
     LONGEST_RUN = 256,
@@ -120,6 +120,7 @@ static void create_kernels(LbvhStep *step, Onesweep *sort, Shape shape)
     lbvh_step_define(step, "KEYS_PER_THREAD", shape.keys_per_thread);
     lbvh_step_define(step, "PAIRED_PASSES", lbvh_step_sort_words(step) == 1 ? sort->passes : 0);
     lbvh_step_define(step, "PERSISTENT", sort->groups < sort->tiles);
+    lbvh_step_spread_groups(step, sort->groups);
     lbvh_step_define(step, "LOOK", shape.look);
     sort->scatter = lbvh_step_kernel(step, NULL);
 }

@@ -11,7 +11,7 @@ const uint TILE = GROUP_SIZE * KEYS_PER_THREAD;
 #define RANKS_BY_ATOMICS ATOMICS_KEEP_ORDER
 #endif
 
-// An SM has only 64 KiB under OpenGL, so one array serves in turn for each subgroup's counts, the
+// An SM has only 48 KiB under OpenGL, so one array serves in turn for each subgroup's counts, the
 // keys and the ids. Two subgroups share a row of counts, as the halves of its words.
 const uint ROWS = (SUBGROUPS + 1u) / 2u;
 shared uint tile_words[max(max(TILE, ROWS * DIGITS), LEAST_SHARED_WORDS)];

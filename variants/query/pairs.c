@@ -8,10 +8,8 @@ enum {
     SOFTWARE_SHARE = 256,
     SOFTWARE_GROUPS = 8,
     SOFTWARE_STEPS = 256, /* llvmpipe cuts a thread's loops short after 65,535 turns in all */
-    /* In a smaller scene all seeds start at once, and need longer to spread into tasks. */
-    IMPATIENT_FROM_COUNT = 150000,
-    /* Below this, a third dispatch costs more than its balance saves. */
-    THREE_ROUNDS_FROM_COUNT = 2000000
+    /* A smaller scene is bound by its longest chain of steps, and by dispatches. */
+    LARGE_FROM_COUNT = 150000
 };
 
 typedef struct {
@@ -23,18 +21,29 @@ typedef struct {
     uint32_t groups, turn, rounds;
 } Pairs;
 
-static void choose_rounds(LbvhStep *step, Pairs *pairs)
+static unsigned given_or(const LbvhStep *step, const char *parameter, unsigned tuned)
 {
-    uint32_t count = lbvh_step_count(step);
-    unsigned rounds = lbvh_step_parameter(step, "rounds");
-    unsigned patience = lbvh_step_parameter(step, "patience");
-    pairs->rounds = rounds ? rounds : count >= THREE_ROUNDS_FROM_COUNT ? 3 : 2;
-    patience = patience ? patience : count >= IMPATIENT_FROM_COUNT ? 4 : 8;
+    unsigned given = lbvh_step_parameter(step, parameter);
+    return given ? given : tuned;
+}
 
-    bool software = lbvh_step_device(step)->software;
-    lbvh_step_define(step, "LAST_ROUND", software ? LBVH_MAX_ORDINAL : pairs->rounds - 1);
-    lbvh_step_define(step, "PATIENCE", software ? SOFTWARE_STEPS : patience);
-    lbvh_step_define(step, "STEP_LIMIT", software ? SOFTWARE_STEPS : 0);
+static void choose_schedule(LbvhStep *step, Pairs *pairs)
+{
+    const LbvhGpuInfo *device = lbvh_step_device(step);
+    bool is_large = lbvh_step_count(step) >= LARGE_FROM_COUNT;
+    /* Shared leaves take more registers. */
+    unsigned resident =
+        given_or(step, "resident", is_large && lbvh_step_macro(step, "EXACT_LEAVES") ? 1024 : 768);
+    pairs->groups =
+        MIN(device->software ? SOFTWARE_GROUPS
+                             : device->multiprocessors * lbvh_divide_up(resident, THREADS),
+            lbvh_divide_up(lbvh_step_count(step), THREADS / 2));
+    pairs->rounds = given_or(step, "rounds", is_large ? 3 : 2);
+    unsigned patience = given_or(step, "patience", is_large ? 4 : 9);
+
+    lbvh_step_define(step, "LAST_ROUND", device->software ? LBVH_MAX_ORDINAL : pairs->rounds - 1);
+    lbvh_step_define(step, "PATIENCE", device->software ? SOFTWARE_STEPS : patience);
+    lbvh_step_define(step, "STEP_LIMIT", device->software ? SOFTWARE_STEPS : 0);
 }
 
 static void create(LbvhStep *step, void *state)
@@ -42,10 +51,7 @@ static void create(LbvhStep *step, void *state)
     Pairs *pairs = state;
     const LbvhGpuInfo *device = lbvh_step_device(step);
     uint32_t count = lbvh_step_count(step);
-    uint32_t resident = lbvh_divide_up(lbvh_step_parameter(step, "resident"), THREADS);
-    pairs->groups = MIN(device->software ? SOFTWARE_GROUPS : device->multiprocessors * resident,
-                        lbvh_divide_up(count, THREADS / 2));
-    choose_rounds(step, pairs);
+    choose_schedule(step, pairs);
     if (count > 1 << POSITION_BITS && !lbvh_step_macro(step, "EXACT_LEAVES"))
         lbvh_step_fail(step, LBVH_ERROR_LIMIT,
                        "with shared leaves, pairs takes %d primitives at most", 1 << POSITION_BITS);

@@ -2,7 +2,7 @@
 //! source: Lauterbach, Mo and Manocha 2010, gProximity: Hierarchical GPU-based Operations for
 //! source: Collision and Distance Queries
 //! reference: pairs
-//! parameter: resident = 768 (32..2048) Threads on each multiprocessor
+//! parameter: resident = 0 (0..2048) Threads on each multiprocessor; 0 chooses
 //! parameter: rounds = 0 (0..16) Dispatches, between which all groups share long tasks; 0 chooses
 //! parameter: patience = 0 (0..256) Steps that a group works alone before that; 0 chooses
 //

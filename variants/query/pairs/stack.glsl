@@ -2,8 +2,8 @@
 // memory. The pairs that the group has found wait at the other end of the same array.
 #include "meet.glsl"
 
-// A step can make four entries a thread.
-const uint ENTRIES = 6u * THREADS;
+// A step can make four entries a thread. Four groups fit in a multiprocessor's 48 KiB.
+const uint ENTRIES = 23u * THREADS / 4u;
 shared uvec2 held[ENTRIES];
 #define FOUND_PAIR(index) held[ENTRIES - 1u - (index)]
 coherent restrict buffer Stacks { uvec2 spilled_tasks[]; };

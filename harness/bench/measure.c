@@ -104,6 +104,8 @@ static bool finish_batch(LbvhArena *arena, GPtrArray *batch, LbvhStore *store, b
     for (unsigned i = 0; i < batch->len; i++) {
         LbvhTrial *trial = batch->pdata[i];
         lbvh_trial_check_after(trial);
+        if (!lbvh_buffers_are_intact(arena->testbed->gpu, error))
+            return false;
         g_autoptr(LbvhTable) samples = lbvh_columns_samples(trial);
         if (!lbvh_store_add(store, lbvh_columns_summary(trial, &warmth), samples, trial->frames,
                             error))

@@ -7,18 +7,65 @@ enum {
      * times slower. A sparse buffer, committed whole, gets large pages. */
     LARGE_PAGE_BYTES = 2 << 20,
     SPARSE_FROM_BYTES = 16 << 20,
+    /* The most that NVIDIA's driver is known to commit in one call with no stall. */
+    COMMIT_BYTES = 1 << 30,
+    MARK = 0x4c425648,
     STAGING_BYTES = 32 << 20,
     COPY_CHUNK_BYTES = 1 << 20,
     QUAD_BYTES = 16,
 };
 
-/* Pages that were not committed drop writes and read as zero, with no error from GL. */
-static bool holds_data(LbvhBuffer *buffer)
+/* Pages that are not committed drop writes and read as zero, with no error from GL. */
+static bool has_mark(const LbvhBuffer *buffer)
 {
-    uint32_t written = 1, read = 0;
-    lbvh_buffer_write(buffer, buffer->bytes - sizeof written, sizeof written, &written);
-    lbvh_buffer_read(buffer, buffer->bytes - sizeof read, sizeof read, &read);
-    return read == written;
+    uint32_t word = 0;
+    lbvh_buffer_read(buffer, buffer->bytes - sizeof word, sizeof word, &word);
+    return word == MARK;
+}
+
+static void commit(const LbvhBuffer *buffer)
+{
+    for (uint64_t done = 0; done < buffer->committed_bytes; done += COMMIT_BYTES) {
+        glNamedBufferPageCommitmentARB(
+            buffer->id, (GLintptr)done,
+            (GLsizeiptr)MIN(buffer->committed_bytes - done, COMMIT_BYTES), true);
+        glFinish();
+    }
+}
+
+/* Whether the device gave the memory. A large buffer is left with the mark in its last word. */
+static bool allocate(LbvhBuffer *buffer, bool is_large)
+{
+    uint64_t size = lbvh_buffer_bound_bytes(buffer);
+    bool sparse = is_large && epoxy_has_gl_extension("GL_ARB_sparse_buffer");
+    buffer->committed_bytes = sparse ? lbvh_round_up(size, LARGE_PAGE_BYTES) : size;
+    glCreateBuffers(1, &buffer->id);
+    glNamedBufferStorage(buffer->id, (GLsizeiptr)buffer->committed_bytes, NULL,
+                         sparse ? GL_SPARSE_STORAGE_BIT_ARB : 0);
+    if (sparse)
+        commit(buffer);
+    if (!lbvh_gpu_take_fault(buffer->gpu, NULL))
+        return false;
+    if (is_large)
+        lbvh_buffer_write(buffer, buffer->bytes - sizeof(uint32_t), sizeof(uint32_t),
+                          &(uint32_t){MARK});
+    return !is_large || has_mark(buffer);
+}
+
+static bool place_witness(LbvhGpu *gpu)
+{
+    LbvhBuffer witness = {.gpu = gpu, .bytes = LARGE_PAGE_BYTES};
+    if (!gpu->witness.id && allocate(&witness, true))
+        gpu->witness = witness;
+    return gpu->witness.id != 0;
+}
+
+bool lbvh_buffers_are_intact(LbvhGpu *gpu, GError **error)
+{
+    return !gpu->witness.id || has_mark(&gpu->witness) ||
+           lbvh_fail(error, LBVH_ERROR_NO_VERDICT,
+                     "the driver lost the contents of its large buffers, so nothing can be said of "
+                     "this result; try again, with no other program on the device");
 }
 
 LbvhBuffer *lbvh_buffer_new(LbvhGpu *gpu, const char *name, uint64_t bytes, GError **error)
@@ -36,14 +83,8 @@ LbvhBuffer *lbvh_buffer_new(LbvhGpu *gpu, const char *name, uint64_t bytes, GErr
     if (!lbvh_gpu_take_fault(gpu, error))
         return NULL;
 
-    bool sparse = size >= SPARSE_FROM_BYTES && epoxy_has_gl_extension("GL_ARB_sparse_buffer");
-    buffer->committed_bytes = sparse ? lbvh_round_up(size, LARGE_PAGE_BYTES) : size;
-    glCreateBuffers(1, &buffer->id);
-    glNamedBufferStorage(buffer->id, (GLsizeiptr)buffer->committed_bytes, NULL,
-                         sparse ? GL_SPARSE_STORAGE_BIT_ARB : 0);
-    if (sparse)
-        glNamedBufferPageCommitmentARB(buffer->id, 0, (GLsizeiptr)buffer->committed_bytes, true);
-    if (!lbvh_gpu_take_fault(gpu, NULL) || (sparse && !holds_data(buffer))) {
+    bool is_large = size >= SPARSE_FROM_BYTES;
+    if ((is_large && !place_witness(gpu)) || !allocate(buffer, is_large)) {
         lbvh_fail(error, LBVH_ERROR_LIMIT,
                   "the device did not give the %" G_GUINT64_FORMAT
                   " bytes of buffer %s: its memory is full, or another program is using it",

@@ -12,6 +12,10 @@ enum {
 /* Fails with LBVH_ERROR_LIMIT, naming the limit and `name`. The contents are undefined. */
 LbvhBuffer *lbvh_buffer_new(LbvhGpu *gpu, const char *name, uint64_t bytes, GError **error);
 
+/* NVIDIA's driver can drop the pages of all large buffers at once, in silence. This fails with
+ * LBVH_ERROR_NO_VERDICT if it has, so that no variant gets the blame. */
+bool lbvh_buffers_are_intact(LbvhGpu *gpu, GError **error);
+
 /* A part of `whole`, which must outlive it. `offset` is a multiple of LBVH_VIEW_ALIGNMENT. */
 LbvhBuffer *lbvh_buffer_view(const LbvhBuffer *whole, uint64_t offset, uint64_t bytes);
 

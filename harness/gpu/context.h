@@ -23,6 +23,7 @@ struct LbvhGpu {
     const LbvhKernel *current_kernel; /* only compared: it may have been freed */
     /* Group counts that no kernel has had bound since their barrier, which takes 4 us. */
     LbvhBuffer settled_counts;
+    LbvhBuffer witness; /* as old as the first large buffer, and of its kind */
     LbvhKernel *fill, *copy;
     bool has_tried_atomics, atomics_keep_order;
     GLuint ordinal_marks, staging;

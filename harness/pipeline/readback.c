@@ -63,9 +63,14 @@ static LbvhTree *read_tree(const LbvhStep *step)
     return tree;
 }
 
+static bool has_finished(const LbvhBuild *build, GError **error)
+{
+    return lbvh_gpu_finish(build->gpu, error) && lbvh_buffers_are_intact(build->gpu, error);
+}
+
 LbvhTree *lbvh_build_download(LbvhBuild *build, GError **error)
 {
-    return lbvh_gpu_finish(build->gpu, error) ? read_tree(lbvh_build_last_step(build)) : NULL;
+    return has_finished(build, error) ? read_tree(lbvh_build_last_step(build)) : NULL;
 }
 
 static LbvhKey *read_keys(const LbvhStep *step, const LbvhBuffer *buffer)
@@ -148,7 +153,7 @@ LbvhTrace *lbvh_build_trace(LbvhBuild *build, GError **error)
     build->trace = trace;
     lbvh_build_run(build);
     build->trace = NULL;
-    return lbvh_gpu_finish(build->gpu, error) ? g_steal_pointer(&trace) : NULL;
+    return has_finished(build, error) ? g_steal_pointer(&trace) : NULL;
 }
 
 void lbvh_trace_free(LbvhTrace *trace)

@@ -1,5 +1,6 @@
 /* Variants against each other, at the settings and sizes that `lbvh check` leaves out. */
 #include "check/verify.h"
+#include "gpu/context.h"
 #include "pipeline/axes.h"
 #include "support/program.h"
 #include "tree/metrics.h"
@@ -169,4 +170,21 @@ Test(variants, take_the_largest_scene_that_llvmpipe_holds)
     expect_one_tree("gen:surface:2097152", "");
     expect_one_tree("gen:surface:2097152",
                     "--sort=reduce-scan --hierarchy=lauterbach --layout=breadth-first");
+}
+
+Test(variants, are_not_blamed_when_the_driver_loses_its_buffers)
+{
+    open_device(NULL);
+    g_autoptr(LbvhBuffer) large = lbvh_buffer_new(gpu, "Large", 16 << 20, NULL);
+    g_autoptr(LbvhScene) scene = lbvh_scene_open("gen:soup:100", NULL);
+    g_autoptr(LbvhBuffer) primitives = lbvh_build_upload(gpu, scene, NULL);
+    g_autoptr(GPtrArray) pipelines = expand("--bits=30", registry, lbvh_gpu_info(gpu), NULL);
+    g_autoptr(LbvhBuild) build = lbvh_build_new(gpu, pipelines->pdata[0], primitives, NULL);
+    g_autoptr(GError) error = NULL;
+    cr_assert(large && lbvh_verify_stages(build, pipelines->pdata[0], scene, NULL));
+
+    lbvh_buffer_fill(&gpu->witness, 0);
+    lbvh_buffer_fill(primitives, 0);
+    cr_assert_null(lbvh_verify_tree(build, scene, &error));
+    cr_assert_eq(lbvh_error_exit(error), LBVH_EXIT_NO_VERDICT, "%s", error->message);
 }

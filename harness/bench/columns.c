@@ -141,10 +141,7 @@ LbvhRow *lbvh_columns_summary(const LbvhTrial *trial, const LbvhWarmth *warmth)
 
 static LbvhRow *sample_row(const LbvhRow *identity, unsigned index, const LbvhSample *sample)
 {
-    LbvhRow *row = lbvh_row_new();
-    lbvh_row_set(row, "scene", lbvh_row_text(identity, "scene"));
-    for (int axis = 0; axis < LBVH_AXIS_COUNT; axis++)
-        lbvh_row_set(row, lbvh_axis_names[axis], lbvh_row_text(identity, lbvh_axis_names[axis]));
+    LbvhRow *row = lbvh_row_new_like(identity);
     lbvh_row_set_count(row, "sample", index);
     lbvh_row_set_number(row, "build_ms", sample->ms);
     set_known_count(row, "clock_mhz", sample->clock_mhz);

@@ -54,9 +54,7 @@ static LbvhCode oracle_key(const LbvhEncoder *encoder, const LbvhGrid *grid, Lbv
 {
     if (encoder->identity)
         return (LbvhCode)cell.at[2] << 64 | (LbvhCode)cell.at[1] << 32 | cell.at[0];
-    return g_str_equal(encoder->pipeline->key->reference, "hilbert")
-               ? lbvh_oracle_hilbert(grid, cell)
-               : lbvh_oracle_morton(grid, cell);
+    return lbvh_oracle_curve(encoder->pipeline->key->reference)(grid, cell);
 }
 
 static uint32_t oracle_digest(const LbvhEncoder *encoder, uint32_t chain, uint32_t rounds)
@@ -76,9 +74,7 @@ static uint32_t oracle_digest(const LbvhEncoder *encoder, uint32_t chain, uint32
 
 bool lbvh_encoder_has_reference(const LbvhEncoder *encoder)
 {
-    const char *reference = encoder->pipeline->key->reference;
-    return encoder->identity ||
-           (reference && g_strv_contains((const char *[]){"morton", "hilbert", NULL}, reference));
+    return encoder->identity || lbvh_oracle_curve(encoder->pipeline->key->reference);
 }
 
 static bool check(const LbvhEncoder *encoder, LbvhGpu *gpu, const uint32_t *digests, GError **error)

@@ -2,6 +2,7 @@
 
 #include "check/verify.h"
 #include "query/refit.h"
+#include "results/run.h"
 #include "scene/motion.h"
 
 static const double FRAMES_A_SECOND = 30;
@@ -36,27 +37,21 @@ static void take_clear(Take *take)
     g_clear_pointer(&take->resident, lbvh_resident_free);
 }
 
-static void show(LbvhSite site, const LbvhScene *scene)
-{
-    lbvh_buffer_write(site.primitives, 0, scene->count * sizeof(LbvhPrimitive), scene->primitives);
-}
-
 /* Adds the update, and then its queries, to `builds`. */
 static bool start_take(const Player *player, int strategy, LbvhWorkload *workload, Take *take,
                        GPtrArray *builds, GError **error)
 {
     lbvh_stopwatch_enter(&player->stopwatch, "checking frames of");
     g_autoptr(LbvhTree) tree = lbvh_verify_tree(player->updates[strategy], player->moved, error);
-    if (tree) {
-        LbvhMetrics metrics = lbvh_tree_measure(tree);
-        take->sah = lbvh_metrics_sah(&metrics, player->animation->cost);
+    if (tree)
         take->resident =
             lbvh_resident_new(workload->site, player->animation->pipeline, tree, error);
-    }
     g_ptr_array_add(builds, player->updates[strategy]);
-    if (take->resident)
+    if (take->resident) {
+        take->sah = lbvh_metrics_sah(&take->resident->metrics, player->animation->cost);
         take->queries = lbvh_queries_start(&player->stopwatch, workload, take->resident,
                                            player->queries, builds, error);
+    }
     if (!take->queries)
         g_prefix_error(error, "%s: ", strategy_names[strategy]);
     return take->queries != NULL;
@@ -65,11 +60,7 @@ static bool start_take(const Player *player, int strategy, LbvhWorkload *workloa
 static void add_row(const Player *player, int strategy, unsigned frame, double sah,
                     const LbvhEstimate *ms)
 {
-    LbvhRow *row = lbvh_row_new();
-    const LbvhRow *identity = player->animation->identity;
-    lbvh_row_set(row, "scene", lbvh_row_text(identity, "scene"));
-    for (int axis = 0; axis < LBVH_AXIS_COUNT; axis++)
-        lbvh_row_set(row, lbvh_axis_names[axis], lbvh_row_text(identity, lbvh_axis_names[axis]));
+    LbvhRow *row = lbvh_row_new_like(player->animation->identity);
     double query_ms = 0;
     for (unsigned i = 1; i <= player->queries->len; i++)
         query_ms += ms[i].value;
@@ -86,7 +77,7 @@ static bool play_frame(const Player *player, unsigned frame, GError **error)
     LbvhWorkload *rest = player->animation->rest;
     lbvh_scene_move(rest->site.scene, frame / FRAMES_A_SECOND, player->moved);
     LbvhSite site = {rest->site.gpu, player->moved, rest->site.primitives};
-    show(site, player->moved);
+    lbvh_build_rewrite(site.primitives, player->moved);
     g_autoptr(LbvhWorkload) workload = lbvh_workload_new(site, rest->resolution);
     workload->views = rest->views;
 
@@ -150,7 +141,7 @@ LbvhTable *lbvh_frames_measure(const LbvhStopwatch *stopwatch, const LbvhAnimati
     bool played = true;
     for (unsigned frame = 0; played && frame < animation->frame_count; frame++)
         played = play_frame(&player, frame, error);
-    show(site, site.scene);
+    lbvh_build_rewrite(site.primitives, site.scene);
     if (!played)
         return NULL;
     lbvh_row_set_count(cells, "frames", animation->frame_count);

@@ -59,20 +59,14 @@ static GPtrArray *create_batch(const LbvhArena *arena, const GPtrArray *rows, un
     return batch;
 }
 
-static void write_primitives(const LbvhArena *arena, const LbvhScene *scene)
-{
-    lbvh_buffer_write(arena->primitives, 0, scene->count * sizeof(LbvhPrimitive),
-                      scene->primitives);
-}
-
 static void check_before_timing(const LbvhArena *arena, GPtrArray *batch, const LbvhScene *other)
 {
     for (unsigned i = 0; i < batch->len; i++)
         lbvh_trial_check_before(batch->pdata[i]);
-    write_primitives(arena, other);
+    lbvh_build_rewrite(arena->primitives, other);
     for (unsigned i = 0; i < batch->len; i++)
         lbvh_trial_check_other(batch->pdata[i], other);
-    write_primitives(arena, arena->scene);
+    lbvh_build_rewrite(arena->primitives, arena->scene);
 }
 
 static bool time_batch(const LbvhArena *arena, GPtrArray *batch, json_t *about, LbvhWarmth *warmth,

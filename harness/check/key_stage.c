@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-typedef LbvhCode (*Curve)(const LbvhGrid *grid, LbvhCell cell);
-
 static bool grid_has(const LbvhPipeline *pipeline, const char *parameter, const char *choice)
 {
     g_autofree char *text = lbvh_pipeline_parameter_text(pipeline, "grid", parameter);
@@ -41,7 +39,7 @@ static unsigned cells_of(const LbvhKeyStage *stage, uint32_t prim_id, LbvhCell c
                              cells);
 }
 
-static bool check_key(const LbvhKeyStage *stage, Curve curve, uint32_t prim_id, GError **error)
+static bool check_key(const LbvhKeyStage *stage, LbvhCurve curve, uint32_t prim_id, GError **error)
 {
     LbvhCode key = stage->keys[prim_id];
     if (key >> stage->grid.bits)
@@ -63,9 +61,7 @@ static bool check_key(const LbvhKeyStage *stage, Curve curve, uint32_t prim_id, 
 
 bool lbvh_key_stage_check_keys(const LbvhKeyStage *stage, const char *reference, GError **error)
 {
-    Curve curve = !reference                         ? NULL
-                  : strcmp(reference, "morton") == 0 ? lbvh_oracle_morton
-                                                     : lbvh_oracle_hilbert;
+    LbvhCurve curve = lbvh_oracle_curve(reference);
     uint32_t count = stage->scene->count, wrong = count;
 #pragma omp parallel for reduction(min : wrong) if (count > 1 << 12)
     for (uint32_t prim_id = 0; prim_id < count; prim_id++)

@@ -18,18 +18,16 @@ static void start_clock(const LbvhTrial *trial, const LbvhScene *scene)
                       trial->limit_s * (1 + (unsigned)(scene->count / PRIMITIVES_PER_LIMIT)));
 }
 
-/* Gives the hash of the finished tree. */
-static bool check_stages(const LbvhTrial *trial, LbvhBuild *build, const LbvhScene *scene,
-                         uint64_t *hash, GError **error)
+/* Gives the finished tree. */
+static LbvhTree *check_stages(const LbvhTrial *trial, LbvhBuild *build, const LbvhScene *scene,
+                              GError **error)
 {
     start_clock(trial, scene);
     lbvh_build_poison(build);
     g_autoptr(LbvhTrace) trace = lbvh_build_trace(build, error);
     if (!trace || !lbvh_stages_check(trace, trial->pipeline, scene, LBVH_RIGOUR_VARIANTS, error))
-        return false;
-    if (hash)
-        *hash = lbvh_tree_measure(trace->trees->pdata[trace->trees->len - 1]).hash;
-    return true;
+        return NULL;
+    return g_ptr_array_steal_index(trace->trees, trace->trees->len - 1);
 }
 
 /* A trace waits after each stage, which would hide a missing barrier. */
@@ -47,11 +45,10 @@ static bool check_repeat(const LbvhTrial *trial, LbvhBuild *build, const LbvhSce
     return true;
 }
 
-static bool check_queries(const LbvhTrial *trial, LbvhBuild *build, LbvhSite site, GError **error)
+static bool check_queries(const LbvhTrial *trial, const LbvhTree *tree, LbvhSite site,
+                          GError **error)
 {
-    g_autoptr(LbvhTree) tree = lbvh_build_download(build, error);
-    g_autoptr(LbvhResident) resident =
-        tree ? lbvh_resident_new(site, trial->pipeline, tree, error) : NULL;
+    g_autoptr(LbvhResident) resident = lbvh_resident_new(site, trial->pipeline, tree, error);
     g_autoptr(LbvhWorkload) workload = lbvh_workload_new(site, RAY_RESOLUTION);
     for (unsigned i = 0; resident && i < trial->queries->len; i++) {
         lbvh_worker_enter(trial->worker, trial->row, trial->limit_s * COMPILE_LIMITS);
@@ -72,23 +69,27 @@ bool lbvh_trial_run(const LbvhTrial *trial, const LbvhScene *scene, GError **err
     g_autoptr(LbvhBuffer) primitives = lbvh_build_upload(trial->gpu, scene, error);
     g_autoptr(LbvhBuild) build =
         primitives ? lbvh_build_new(trial->gpu, trial->pipeline, primitives, error) : NULL;
-    uint64_t hash = 0, bytes = scene->count * sizeof(LbvhPrimitive);
-    if (!build || !check_stages(trial, build, scene, &hash, error))
+    g_autoptr(LbvhTree) tree = build ? check_stages(trial, build, scene, error) : NULL;
+    if (!tree)
         return false;
     if (trial->queries &&
-        !check_queries(trial, build, (LbvhSite){trial->gpu, scene, primitives}, error))
+        !check_queries(trial, tree, (LbvhSite){trial->gpu, scene, primitives}, error))
         return false;
     if (!trial->repeats)
         return true;
 
+    uint64_t hash = lbvh_tree_measure(tree).hash;
+    g_clear_pointer(&tree, lbvh_tree_free);
     g_autoptr(LbvhScene) other = lbvh_verify_other_scene(scene);
-    lbvh_buffer_write(primitives, 0, bytes, other->primitives);
-    if (!check_stages(trial, build, other, NULL, error)) {
+    lbvh_build_rewrite(primitives, other);
+    tree = check_stages(trial, build, other, error);
+    if (!tree) {
         g_prefix_error(error, "on other geometry next, ");
         return false;
     }
 
-    lbvh_buffer_write(primitives, 0, bytes, scene->primitives);
+    g_clear_pointer(&tree, lbvh_tree_free);
+    lbvh_build_rewrite(primitives, scene);
     for (unsigned repeat = 0; repeat < trial->repeats; repeat++) {
         if (!check_repeat(trial, build, scene, hash, error)) {
             g_prefix_error(error, "a repeated build: ");

@@ -112,6 +112,13 @@ LbvhCode lbvh_oracle_hilbert(const LbvhGrid *grid, LbvhCell cell)
     return code;
 }
 
+LbvhCurve lbvh_oracle_curve(const char *reference)
+{
+    if (g_strcmp0(reference, "morton") == 0)
+        return lbvh_oracle_morton;
+    return g_strcmp0(reference, "hilbert") == 0 ? lbvh_oracle_hilbert : NULL;
+}
+
 LbvhCodeText lbvh_code_text(LbvhCode code)
 {
     LbvhCodeText text;

@@ -34,6 +34,10 @@ LbvhCell lbvh_oracle_even_cell(const LbvhGrid *grid, LbvhCell cell);
 LbvhCode lbvh_oracle_morton(const LbvhGrid *grid, LbvhCell cell);
 LbvhCode lbvh_oracle_hilbert(const LbvhGrid *grid, LbvhCell cell);
 
+/* The one of those two that a key's `reference` names. NULL for any other name, or for none. */
+typedef LbvhCode (*LbvhCurve)(const LbvhGrid *grid, LbvhCell cell);
+LbvhCurve lbvh_oracle_curve(const char *reference);
+
 /* For messages: pass `lbvh_code_text(key).hex` to "%s". */
 typedef struct {
     char hex[36];

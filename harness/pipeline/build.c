@@ -12,6 +12,11 @@ bool lbvh_build_fits(const LbvhGpuInfo *device, uint64_t primitive_count, GError
                      primitive_count, most, device->max_buffer_bytes);
 }
 
+void lbvh_build_rewrite(LbvhBuffer *primitives, const LbvhScene *scene)
+{
+    lbvh_buffer_write(primitives, 0, scene->count * sizeof(LbvhPrimitive), scene->primitives);
+}
+
 LbvhBuffer *lbvh_build_upload(LbvhGpu *gpu, const LbvhScene *scene, GError **error)
 {
     uint64_t bytes = scene->count * sizeof(LbvhPrimitive);
@@ -19,7 +24,7 @@ LbvhBuffer *lbvh_build_upload(LbvhGpu *gpu, const LbvhScene *scene, GError **err
                                  ? lbvh_buffer_new(gpu, "Primitives", bytes, error)
                                  : NULL;
     if (primitives)
-        lbvh_buffer_write(primitives, 0, bytes, scene->primitives);
+        lbvh_build_rewrite(primitives, scene);
     else
         g_prefix_error(error, "%s: ", scene->name);
     return primitives;

@@ -10,8 +10,11 @@ typedef struct LbvhBuild LbvhBuild;
 /* Fails with LBVH_ERROR_LIMIT, naming the limit, if no pipeline could hold that many. */
 bool lbvh_build_fits(const LbvhGpuInfo *device, uint64_t primitive_count, GError **error);
 
-/* The primitives in GPU memory. Builds share it, and lbvh_buffer_write gives them others. */
+/* The primitives in GPU memory. Builds share it. */
 LbvhBuffer *lbvh_build_upload(LbvhGpu *gpu, const LbvhScene *scene, GError **error);
+
+/* Gives those builds another scene of the same count. */
+void lbvh_build_rewrite(LbvhBuffer *primitives, const LbvhScene *scene);
 
 /* Borrows all three. Fails with LBVH_ERROR_UNSUPPORTED, LBVH_ERROR_LIMIT or, for a shader that
  * does not compile, LBVH_ERROR_INPUT. */

@@ -1,9 +1,6 @@
 #include "query/resident.h"
 
 #include "abi.h"
-#include "tree/metrics.h"
-
-#include <math.h>
 
 enum {
     /* Trees of like depth share a program. */
@@ -37,18 +34,15 @@ static bool is_exact_leaf(const LbvhNode *node, const LbvhTree *tree, const Lbvh
 LbvhResident *lbvh_resident_new(LbvhSite site, const LbvhPipeline *pipeline, const LbvhTree *tree,
                                 GError **error)
 {
-    LbvhMetrics metrics = lbvh_tree_measure(tree);
     g_autoptr(LbvhResident) resident = g_new(LbvhResident, 1);
     *resident = (LbvhResident){.site = site,
                                .pipeline = pipeline,
                                .inner_count = tree->node_count / 2,
-                               .depth = metrics.depth,
-                               .largest_leaf = metrics.largest_leaf};
+                               .metrics = lbvh_tree_measure(tree)};
     /* One slot more gives the root a sibling to read, whose box touches nothing. */
     size_t slot_count = 2 * (size_t)site.scene->count;
     g_autofree LbvhNode *slots = g_new0(LbvhNode, slot_count);
-    slots[slot_count - 1] =
-        (LbvhNode){.min = {INFINITY, INFINITY, INFINITY}, .max = {-INFINITY, -INFINITY, -INFINITY}};
+    slots[slot_count - 1] = lbvh_node_make(LBVH_BOX_EMPTY, 0, 0);
     bool exact = true;
 #pragma omp parallel for reduction(&& : exact) if (tree->node_count > 1 << 16)
     for (uint32_t index = 0; index < tree->node_count; index++) {
@@ -87,10 +81,10 @@ LbvhBuild *lbvh_resident_step(const LbvhResident *resident, const LbvhVariant *v
                               const LbvhVariantCode *hook, const LbvhBinding *bindings,
                               GError **error)
 {
-    if (variant && resident->depth > LBVH_QUERY_MAX_DEPTH) {
+    if (variant && resident->metrics.depth > LBVH_QUERY_MAX_DEPTH) {
         lbvh_fail(error, LBVH_ERROR_LIMIT,
-                  "the tree's depth of %u is past the queries' limit of %d", resident->depth,
-                  LBVH_QUERY_MAX_DEPTH);
+                  "the tree's depth of %u is past the queries' limit of %d",
+                  resident->metrics.depth, LBVH_QUERY_MAX_DEPTH);
         return NULL;
     }
     const LbvhBinding tree[] = {
@@ -98,8 +92,8 @@ LbvhBuild *lbvh_resident_step(const LbvhResident *resident, const LbvhVariant *v
         {"Nodes", resident->nodes, 0},
         {"Order", resident->order, 0},
         {"STACK_SIZE", NULL,
-         (unsigned)lbvh_round_up(MAX(resident->depth + 1, STACK_LEAST), STACK_STEP)},
-        {"LARGEST_LEAF", NULL, 1u << g_bit_storage(resident->largest_leaf * 2 - 1) >> 1},
+         (unsigned)lbvh_round_up(MAX(resident->metrics.depth + 1, STACK_LEAST), STACK_STEP)},
+        {"LARGEST_LEAF", NULL, 1u << g_bit_storage(resident->metrics.largest_leaf * 2 - 1) >> 1},
         {"EXACT_LEAVES", NULL, resident->exact_leaves},
         {0},
     };

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "pipeline/build.h"
+#include "tree/metrics.h"
 
 enum {
     LBVH_QUERY_MAX_DEPTH = 1023
@@ -19,7 +20,8 @@ typedef struct {
     LbvhSite site;
     const LbvhPipeline *pipeline; /* for the parameters of queries */
     LbvhBuffer *nodes, *order;
-    uint32_t inner_count, depth, largest_leaf;
+    LbvhMetrics metrics;
+    uint32_t inner_count;
     bool exact_leaves;
 } LbvhResident;
 

@@ -116,6 +116,15 @@ char *lbvh_row_identity(const LbvhRow *row)
     return g_string_free(identity, false);
 }
 
+LbvhRow *lbvh_row_new_like(const LbvhRow *row)
+{
+    LbvhRow *like = lbvh_row_new();
+    lbvh_row_set(like, "scene", lbvh_row_text(row, "scene"));
+    for (int axis = 0; axis < LBVH_AXIS_COUNT; axis++)
+        lbvh_row_set(like, lbvh_axis_names[axis], lbvh_row_text(row, lbvh_axis_names[axis]));
+    return like;
+}
+
 LbvhEstimate lbvh_row_estimate(const LbvhRow *row, const char *column)
 {
     return (LbvhEstimate){lbvh_row_number(row, column),

@@ -42,6 +42,9 @@ bool lbvh_row_is_ok(const LbvhRow *row);
  * frees it. */
 char *lbvh_row_identity(const LbvhRow *row);
 
+/* A row that has just those cells of `row`. */
+LbvhRow *lbvh_row_new_like(const LbvhRow *row);
+
 /* The columns NAME, NAME_low and NAME_high; NAN for each that is empty. */
 LbvhEstimate lbvh_row_estimate(const LbvhRow *row, const char *column);
 void lbvh_row_set_estimate(LbvhRow *row, const char *column, LbvhEstimate estimate);

@@ -3,7 +3,7 @@
 #include "bench/sampler.h"
 #include "cli/command.h"
 #include "cli/selection.h"
-#include "results/table.h"
+#include "results/run.h"
 
 #include <stdio.h>
 
@@ -76,13 +76,6 @@ static LbvhEstimate gkeys_per_s(const Entry *entry)
     return (LbvhEstimate){keys / ms.value, keys / ms.high, keys / ms.low};
 }
 
-static void set_estimate(LbvhRow *row, const char *column, LbvhEstimate estimate)
-{
-    lbvh_row_set_number(row, column, estimate.value);
-    lbvh_row_set_number(row, lbvh_column(column, "low"), estimate.low);
-    lbvh_row_set_number(row, lbvh_column(column, "high"), estimate.high);
-}
-
 static LbvhRow *make_row(const Entry *entry, const Entry *first, const LbvhGpuInfo *device)
 {
     const LbvhEncoder *encoder = &entry->encoder;
@@ -102,10 +95,10 @@ static LbvhRow *make_row(const Entry *entry, const Entry *first, const LbvhGpuIn
     lbvh_row_set(row, "checked_against", lbvh_encoder_has_reference(encoder) ? "oracle" : "itself");
     lbvh_row_set_count(row, "samples", entry->series.samples->len);
     lbvh_row_set(row, "stopped", lbvh_stop_names[entry->series.stop]);
-    set_estimate(row, "gkeys_per_s", gkeys_per_s(entry));
-    set_estimate(row, "speedup",
-                 entry == first ? (LbvhEstimate){1, 1, 1}
-                                : lbvh_ratio(gkeys_per_s(entry), gkeys_per_s(first)));
+    lbvh_row_set_estimate(row, "gkeys_per_s", gkeys_per_s(entry));
+    lbvh_row_set_estimate(row, "speedup",
+                          entry == first ? (LbvhEstimate){1, 1, 1}
+                                         : lbvh_ratio(gkeys_per_s(entry), gkeys_per_s(first)));
     return row;
 }
 

@@ -27,11 +27,3 @@ static inline const char *cell(const LbvhRun *run, unsigned row, const char *col
     cr_assert_lt(row, run->summary->rows->len);
     return lbvh_row_text(run->summary->rows->pdata[row], column);
 }
-
-static inline char *scratch_text(const char *name)
-{
-    char *text = NULL;
-    if (!g_file_get_contents(scratch_path(name), &text, NULL, NULL))
-        g_error("cannot read %s", name);
-    return text;
-}

@@ -1,4 +1,3 @@
-#include "base/paths.h"
 #include "bench/runs.h"
 
 #include <gio/gio.h>
@@ -57,10 +56,10 @@ Test(sweep, stores_a_run_that_repeats_and_is_never_overwritten)
                        gb_per_s / lbvh_row_number(row, "copy_gb_per_s"), 1e-6);
     cr_assert(json_is_true(json_object_get(run->about, "complete")));
 
-    g_autofree char *before = scratch_text("a/summary.csv");
+    const char *before = text_of("a/summary.csv");
     g_autoptr(Outcome) again = run_lbvh("bench", FOUR_ROWS, "--out", "a");
     expect_outcome(again, 2, "never overwritten");
-    g_autofree char *after = scratch_text("a/summary.csv");
+    const char *after = text_of("a/summary.csv");
     cr_assert_str_eq(before, after);
 
     g_autoptr(Outcome) repeat = run_lbvh("bench", "a/run.json", QUICKLY, "--out", "b");
@@ -71,7 +70,7 @@ Test(sweep, stores_a_run_that_repeats_and_is_never_overwritten)
 Test(sweep, a_full_disk_loses_no_finished_row_and_resume_goes_on)
 {
     g_autoptr(Outcome) whole = run_lbvh("bench", FOUR_ROWS, "--out", "a");
-    g_autofree char *summary = scratch_text("a/summary.csv");
+    const char *summary = text_of("a/summary.csv");
     /* As a kill leaves it: one row, a torn one, and samples that have no row. */
     size_t kept = strcspn(summary, "\n") + 1;
     kept += strcspn(summary + kept, "\n") + 1;
@@ -89,14 +88,14 @@ Test(sweep, a_full_disk_loses_no_finished_row_and_resume_goes_on)
     expect_outcome(other, 2, "other scenes or axes");
     g_autoptr(Outcome) resumed = run_lbvh("bench", "--resume", "a", QUICKLY);
     expect_outcome(resumed, 0, "Resuming after 1 of 4 rows");
-    g_autofree char *finished = scratch_text("a/summary.csv");
+    const char *finished = text_of("a/summary.csv");
     cr_assert(strncmp(finished, summary, kept) == 0 && strstr(resumed->out, "4 of 4 rows ok"));
     expect_samples_behind_each_row("a");
 }
 
 Test(sweep, a_killed_run_resumes_at_once)
 {
-    g_autofree char *program = lbvh_data_path("../../bin/lbvh");
+    g_autofree char *program = program_path();
     g_autoptr(GSubprocess) run =
         g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_SILENCE, NULL, program, "bench", FOUR_ROWS,
                          "--budget", "0.3", "--precision", "0", "--out", scratch_path("a"), NULL);
@@ -124,7 +123,7 @@ Test(sweep, shards_have_each_row_once_and_report_joins_them)
     cr_assert_eq(g_hash_table_size(seen), 4);
     g_autoptr(Outcome) report = run_lbvh("report", "p/1", "p/2", "p/3", "--out", "r");
     expect_outcome(report, 0, "");
-    g_autofree char *page = scratch_text("r/index.html");
+    const char *page = text_of("r/index.html");
     cr_assert(strstr(page, "gen:soup:500") && strstr(page, "gen:grid:300") &&
               !strstr(page, "shards are here"));
 }

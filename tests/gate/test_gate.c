@@ -1,4 +1,3 @@
-#include "base/paths.h"
 #include "support/program.h"
 
 #include <criterion/criterion.h>
@@ -18,7 +17,7 @@ static const char *script(const char *name, const char *body)
 /* The real program, with further options. */
 static const char *lbvh_with(const char *name, const char *options)
 {
-    g_autofree char *program = lbvh_data_path("../../bin/lbvh");
+    g_autofree char *program = program_path();
     g_autofree char *quoted = g_shell_quote(program);
     g_autofree char *body = g_strdup_printf("exec %s \"$@\" %s", quoted, options);
     return script(name, body);

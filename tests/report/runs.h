@@ -9,12 +9,6 @@
 
 #define COLUMNS "scene,primitives,hierarchy,bits,status,build_ms,build_ms_low,build_ms_high,sah"
 
-static inline void rewrite(const char *name, const char *text)
-{
-    remove(scratch_path(name));
-    scratch_file(name, text, -1);
-}
-
 /* `about` holds further members of run.json, each with a comma before it. */
 static inline void store_run(const char *name, const char *device, const char *about,
                              const char *summary)
@@ -23,16 +17,8 @@ static inline void store_run(const char *name, const char *device, const char *a
     g_autofree char *json = g_build_filename(name, "run.json", NULL);
     g_autofree char *text =
         g_strdup_printf("{\"format_version\": 1, \"device\": {\"name\": \"%s\"}%s}", device, about);
-    rewrite(csv, summary);
-    rewrite(json, text);
-}
-
-/* Borrowed. */
-static inline const char *text_of(const char *name)
-{
-    g_autofree char *text = NULL;
-    cr_assert(g_file_get_contents(scratch_path(name), &text, NULL, NULL), "no file %s", name);
-    return g_intern_string(text);
+    scratch_file(csv, summary, -1);
+    scratch_file(json, text, -1);
 }
 
 static inline bool exists(const char *name)

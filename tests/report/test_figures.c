@@ -63,7 +63,7 @@ Test(figures, keep_an_edited_script_and_drop_stale_files)
 {
     store_run("run", "GPU", "", COLUMNS "\na,10,karras,30,ok,1,,,40\n");
     report("run");
-    rewrite("out/figures/stages.gp", "mine");
+    scratch_file("out/figures/stages.gp", "mine", -1);
     store_run("run", "GPU", "", COLUMNS "\na,10,karras,30,ok,1,,,\n");
     expect_in(report("run"), "stages.gp.~1~");
     cr_expect_str_eq(text_of("out/figures/stages.gp.~1~"), "mine");

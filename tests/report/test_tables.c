@@ -125,7 +125,6 @@ Test(tables, come_from_the_committed_baseline)
     const char *baseline = LBVH_SOURCE_DIR "/results/baseline-h100";
     g_autoptr(Outcome) outcome = run_lbvh("report", baseline, "--out", "report");
     cr_assert_eq(outcome->status, 0, "%s", outcome->err);
-    g_autofree char *table = NULL;
-    cr_assert(g_file_get_contents(scratch_path("report/tables/build.md"), &table, NULL, NULL));
+    const char *table = text_of("report/tables/build.md");
     cr_expect(strstr(table, "soup16m") && strstr(table, "ploc-tiles"), "%s", table);
 }

@@ -14,11 +14,16 @@ enum {
 
 static char *scratch_folder;
 
-Outcome *run_lbvh_argv(const char *const *arguments)
+char *program_path(void)
 {
     g_autofree char *test_program = lbvh_executable_path();
     g_autofree char *bin = g_path_get_dirname(test_program);
-    g_autofree char *program = g_build_filename(bin, "lbvh", NULL);
+    return g_build_filename(bin, "lbvh", NULL);
+}
+
+Outcome *run_lbvh_argv(const char *const *arguments)
+{
+    g_autofree char *program = program_path();
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, program);
     g_strv_builder_addv(builder, (const char **)arguments);
@@ -82,6 +87,13 @@ const char *scratch_file(const char *name, const void *contents, gssize length)
     cr_assert(g_file_set_contents_full(path, contents, length, G_FILE_SET_CONTENTS_CONSISTENT, 0600,
                                        NULL));
     return path;
+}
+
+const char *text_of(const char *name)
+{
+    g_autofree char *text = NULL;
+    cr_assert(g_file_get_contents(scratch_path(name), &text, NULL, NULL), "no file %s", name);
+    return g_intern_string(text);
 }
 
 const char *outside_data(const char *relative)

@@ -8,6 +8,9 @@ typedef struct {
     char *out, *err;
 } Outcome;
 
+/* The caller frees it. */
+char *program_path(void);
+
 Outcome *run_lbvh_argv(const char *const *arguments);
 #define run_lbvh(...) run_lbvh_argv((const char *const[]){__VA_ARGS__, NULL})
 void outcome_free(Outcome *outcome);
@@ -21,6 +24,9 @@ const char *scratch_path(const char *name);
 
 /* Writes that file, with the folders above it, and returns its path. A length of -1 means text. */
 const char *scratch_file(const char *name, const void *contents, gssize length);
+
+/* The text of that file, which must be there. Borrowed. */
+const char *text_of(const char *name);
 
 /* `relative` in the folder of outside test data beside the repository. Skips the test if it is
  * not there. Borrowed. */

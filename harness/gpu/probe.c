@@ -93,26 +93,30 @@ bool lbvh_probe_dispatch_us(LbvhProbe *probe, double *dispatch_us, GError **erro
     return lbvh_gpu_finish(probe->gpu, error);
 }
 
-static bool try_atomics(LbvhGpu *gpu)
+static bool try_atomics(LbvhGpu *gpu, GError **error)
 {
     g_autoptr(LbvhKernel) kernel =
-        lbvh_kernel_new(gpu, &(LbvhShader){.file = "passes/atomic_order.glsl"}, NULL);
-    g_autoptr(LbvhBuffer) verdict = lbvh_buffer_new(gpu, "Verdict", sizeof(uint32_t), NULL);
-    if (!kernel || !verdict)
+        lbvh_kernel_new(gpu, &(LbvhShader){.file = "passes/atomic_order.glsl"}, error);
+    g_autoptr(LbvhBuffer) verdict =
+        kernel ? lbvh_buffer_new(gpu, "Verdict", sizeof(uint32_t), error) : NULL;
+    if (!verdict)
         return false;
     uint32_t is_out_of_order = 0;
     lbvh_buffer_write(verdict, 0, sizeof is_out_of_order, &is_out_of_order);
     lbvh_kernel_bind(kernel, "Verdict", verdict);
     lbvh_kernel_dispatch(kernel, gpu->info.multiprocessors * ATOMIC_GROUPS_PER_MULTIPROCESSOR);
     lbvh_buffer_read(verdict, 0, sizeof is_out_of_order, &is_out_of_order);
-    return !is_out_of_order;
+    gpu->has_tried_atomics = lbvh_gpu_finish(gpu, error);
+    gpu->atomics_keep_order = !is_out_of_order;
+    return gpu->has_tried_atomics;
 }
 
-bool lbvh_probe_atomics_keep_order(LbvhGpu *gpu)
+bool lbvh_probe_atomics(LbvhGpu *gpu, bool *keep_order, GError **error)
 {
     /* Elsewhere the lanes of a subgroup may race, and pass by luck. */
-    if (!gpu->has_tried_atomics && (gpu->info.native_subgroups || gpu->info.software))
-        gpu->atomics_keep_order = try_atomics(gpu);
-    gpu->has_tried_atomics = true;
-    return gpu->atomics_keep_order;
+    bool is_trusted = gpu->info.native_subgroups || gpu->info.software;
+    if (is_trusted && !gpu->has_tried_atomics && !try_atomics(gpu, error))
+        return false;
+    *keep_order = gpu->atomics_keep_order;
+    return true;
 }

@@ -25,4 +25,4 @@ bool lbvh_probe_dispatch_us(LbvhProbe *probe, double *dispatch_us, GError **erro
 
 /* Whether shared atomics on one word go in the order of a subgroup's lanes. OpenGL leaves that
  * open, so the first call tries it. */
-bool lbvh_probe_atomics_keep_order(LbvhGpu *gpu);
+bool lbvh_probe_atomics(LbvhGpu *gpu, bool *keep_order, GError **error);

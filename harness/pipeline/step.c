@@ -319,9 +319,12 @@ void lbvh_step_create(LbvhStep *step, GHashTable *earlier_buffers)
          g_hash_table_iter_next(&iterator, &name, &buffer);)
         lbvh_step_name(step, name, buffer);
 
+    bool atomics_keep_order = false;
+    if (!step->build->error)
+        lbvh_probe_atomics(step->build->gpu, &atomics_keep_order, &step->build->error);
     lbvh_step_define(step, "KEY_BITS", pipeline->bits);
     lbvh_step_define(step, "TIE_WORDS", lbvh_step_tie_words(step));
-    lbvh_step_define(step, "ATOMICS_KEEP_ORDER", lbvh_probe_atomics_keep_order(step->build->gpu));
+    lbvh_step_define(step, "ATOMICS_KEEP_ORDER", atomics_keep_order);
     define_parameters(step, lbvh_registry_find(pipeline->registry, "grid", "grid", NULL), "GRID_");
     define_parameters(step, pipeline->key, "KEY_");
     make_products(step);

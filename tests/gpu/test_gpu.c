@@ -1,5 +1,6 @@
 #include "base/random.h"
 #include "gpu/kernel.h"
+#include "gpu/probe.h"
 #include "gpu/timer.h"
 #include "support/errors.h"
 #include "support/program.h"
@@ -186,6 +187,20 @@ Test(gpu, names_the_limit_that_is_passed)
     cr_expect_not(lbvh_gpu_finish(gpu, &error));
     expect_error(&error, LBVH_ERROR_LIMIT, "GL_MAX_COMPUTE_WORK_GROUP_COUNT");
     cr_expect(lbvh_gpu_finish(gpu, NULL), "a fault is reported once");
+}
+
+Test(gpu, passes_on_a_fault_that_meets_the_trial_of_atomics_and_tries_again)
+{
+    const LbvhGpuInfo *device = lbvh_gpu_info(gpu);
+    if (!device->native_subgroups && !device->software)
+        cr_skip_test("atomics are not tried on this device");
+    g_autoptr(LbvhKernel) kernel = compile(HEAD "void main() {}");
+    lbvh_kernel_dispatch(kernel, device->max_groups + 1);
+    bool keep_order = false;
+    cr_assert_not(lbvh_probe_atomics(gpu, &keep_order, &error));
+    expect_error(&error, LBVH_ERROR_LIMIT, "GL_MAX_COMPUTE_WORK_GROUP_COUNT");
+    cr_assert(lbvh_probe_atomics(gpu, &keep_order, NULL));
+    cr_expect(keep_order);
 }
 
 Test(gpu, stamps_in_order)

@@ -31,8 +31,6 @@ static bool load_scene(LbvhArena *arena, json_t *about, GError **error)
         return false;
     arena->judge = lbvh_judge_new(arena->scene, arena->plan->settings.scoring);
     arena->primitives = lbvh_build_upload(arena->testbed->gpu, arena->scene, error);
-    if (!arena->primitives)
-        g_prefix_error(error, "%s: ", arena->planned->name);
     arena->workload =
         lbvh_workload_new((LbvhSite){arena->testbed->gpu, arena->scene, arena->primitives},
                           arena->plan->settings.resolution);

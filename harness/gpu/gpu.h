@@ -20,7 +20,7 @@ typedef struct {
     bool native_subgroups; /* otherwise shared memory stands in for them */
     unsigned subgroup_lanes;
     unsigned multiprocessors; /* a guess where the driver does not say */
-    uint32_t max_groups, max_shared_bytes;
+    uint32_t max_groups, max_shared_bytes, max_texels;
     uint64_t max_buffer_bytes;
     uint64_t memory_bytes; /* 0 where the driver does not say */
 } LbvhGpuInfo;

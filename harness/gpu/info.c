@@ -67,6 +67,7 @@ void lbvh_gpu_describe(LbvhGpu *gpu, unsigned index)
     glGetIntegeri_v(GL_MAX_COMPUTE_WORK_GROUP_COUNT, 0, &max_groups);
     info->max_groups = (uint32_t)max_groups;
     info->max_shared_bytes = (uint32_t)get_limit(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE);
+    info->max_texels = (uint32_t)get_limit(GL_MAX_TEXTURE_BUFFER_SIZE);
     info->max_buffer_bytes = get_limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE);
 }
 

@@ -19,13 +19,12 @@ void lbvh_texels_add(LbvhTexels *texels, GLuint program, const char *sampler, GL
 
 void lbvh_texels_bind(LbvhTexels *texels, GLsizei unit, const LbvhBuffer *buffer)
 {
-    GLint most = 0;
-    glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &most);
+    uint32_t most = buffer->gpu->info.max_texels;
     uint64_t bytes = lbvh_buffer_bound_bytes(buffer);
-    if (bytes / TEXEL_BYTES > (uint64_t)most)
+    if (bytes / TEXEL_BYTES > most)
         lbvh_gpu_fault(buffer->gpu, LBVH_ERROR_LIMIT,
                        "buffer %s has %" G_GUINT64_FORMAT
-                       " texels, but this device's GL_MAX_TEXTURE_BUFFER_SIZE is %d",
+                       " texels, but this device's GL_MAX_TEXTURE_BUFFER_SIZE is %u",
                        texels->buffer_names[unit], bytes / TEXEL_BYTES, most);
     if (!texels->textures[unit])
         glCreateTextures(GL_TEXTURE_BUFFER, 1, &texels->textures[unit]);

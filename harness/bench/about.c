@@ -164,5 +164,6 @@ void lbvh_about_finish(json_t *about, const LbvhGpu *gpu, bool complete)
     for (unsigned i = 0; i < messages->len; i++)
         json_array_append_new(findings, lbvh_json_string(messages->pdata[i]));
     json_object_set_new(about, "driver_findings", findings);
+    json_object_set_new(about, "large_buffers", json_pack("s?", lbvh_buffers_large_kind(gpu)));
     json_object_set_new(about, "complete", json_boolean(complete));
 }

@@ -3,12 +3,7 @@
 #include <string.h>
 
 enum {
-    /* NVIDIA maps large ordinary buffers with small pages, and random access to them is up to 300
-     * times slower. A sparse buffer, committed whole, gets large pages. */
-    LARGE_PAGE_BYTES = 2 << 20,
-    SPARSE_FROM_BYTES = 16 << 20,
-    /* The most that NVIDIA's driver is known to commit in one call with no stall. */
-    COMMIT_BYTES = 1 << 30,
+    LARGE_FROM_BYTES = 16 << 20,
     MARK = 0x4c425648,
     STAGING_BYTES = 32 << 20,
     COPY_CHUNK_BYTES = 1 << 20,
@@ -23,28 +18,16 @@ static bool has_mark(const LbvhBuffer *buffer)
     return word == MARK;
 }
 
-static void commit(const LbvhBuffer *buffer)
-{
-    for (uint64_t done = 0; done < buffer->committed_bytes; done += COMMIT_BYTES) {
-        glNamedBufferPageCommitmentARB(
-            buffer->id, (GLintptr)done,
-            (GLsizeiptr)MIN(buffer->committed_bytes - done, COMMIT_BYTES), true);
-        glFinish();
-    }
-}
-
 /* Whether the device gave the memory. A large buffer is left with the mark in its last word. */
 static bool allocate(LbvhBuffer *buffer, bool is_large)
 {
+    LbvhPageSource source = is_large ? buffer->gpu->large_pages : LBVH_PAGES_ORDINARY;
     uint64_t size = lbvh_buffer_bound_bytes(buffer);
-    bool sparse = is_large && epoxy_has_gl_extension("GL_ARB_sparse_buffer");
-    buffer->committed_bytes = sparse ? lbvh_round_up(size, LARGE_PAGE_BYTES) : size;
+    buffer->committed_bytes =
+        source == LBVH_PAGES_ORDINARY ? size : lbvh_round_up(size, LBVH_LARGE_PAGE_BYTES);
     glCreateBuffers(1, &buffer->id);
-    glNamedBufferStorage(buffer->id, (GLsizeiptr)buffer->committed_bytes, NULL,
-                         sparse ? GL_SPARSE_STORAGE_BIT_ARB : 0);
-    if (sparse)
-        commit(buffer);
-    if (!lbvh_gpu_take_fault(buffer->gpu, NULL))
+    bool attached = lbvh_pages_attach(buffer->id, buffer->committed_bytes, source);
+    if (!lbvh_gpu_take_fault(buffer->gpu, NULL) || !attached)
         return false;
     if (is_large)
         lbvh_buffer_write(buffer, buffer->bytes - sizeof(uint32_t), sizeof(uint32_t),
@@ -52,12 +35,26 @@ static bool allocate(LbvhBuffer *buffer, bool is_large)
     return !is_large || has_mark(buffer);
 }
 
+/* The first source that gives the witness its memory serves all large buffers. */
 static bool place_witness(LbvhGpu *gpu)
 {
-    LbvhBuffer witness = {.gpu = gpu, .bytes = LARGE_PAGE_BYTES};
-    if (!gpu->witness.id && allocate(&witness, true))
-        gpu->witness = witness;
+    for (LbvhPageSource source = 0; !gpu->witness.id && source <= LBVH_PAGES_ORDINARY; source++) {
+        LbvhBuffer witness = {.gpu = gpu, .bytes = LBVH_LARGE_PAGE_BYTES};
+        gpu->large_pages = source;
+        if (lbvh_pages_are_offered(source) && allocate(&witness, true))
+            gpu->witness = witness;
+        else
+            glDeleteBuffers(1, &witness.id);
+    }
     return gpu->witness.id != 0;
+}
+
+const char *lbvh_buffers_large_kind(const LbvhGpu *gpu)
+{
+    static const char *const names[] = {[LBVH_PAGES_IMPORTED] = "imported",
+                                        [LBVH_PAGES_SPARSE] = "sparse",
+                                        [LBVH_PAGES_ORDINARY] = "ordinary"};
+    return gpu->witness.id ? names[gpu->large_pages] : NULL;
 }
 
 bool lbvh_buffers_are_intact(LbvhGpu *gpu, GError **error)
@@ -83,7 +80,7 @@ LbvhBuffer *lbvh_buffer_new(LbvhGpu *gpu, const char *name, uint64_t bytes, GErr
     if (!lbvh_gpu_take_fault(gpu, error))
         return NULL;
 
-    bool is_large = size >= SPARSE_FROM_BYTES;
+    bool is_large = size >= LARGE_FROM_BYTES;
     if ((is_large && !place_witness(gpu)) || !allocate(buffer, is_large)) {
         lbvh_fail(error, LBVH_ERROR_LIMIT,
                   "the device did not give the %" G_GUINT64_FORMAT

@@ -12,7 +12,10 @@ enum {
 /* Fails with LBVH_ERROR_LIMIT, naming the limit and `name`. The contents are undefined. */
 LbvhBuffer *lbvh_buffer_new(LbvhGpu *gpu, const char *name, uint64_t bytes, GError **error);
 
-/* NVIDIA's driver can drop the pages of all large buffers at once, in silence. This fails with
+/* "imported", "sparse" or "ordinary": see pages.h. NULL before the first large buffer. */
+const char *lbvh_buffers_large_kind(const LbvhGpu *gpu);
+
+/* NVIDIA's driver can drop the pages of all sparse buffers at once, in silence. This fails with
  * LBVH_ERROR_NO_VERDICT if it has, so that no variant gets the blame. */
 bool lbvh_buffers_are_intact(LbvhGpu *gpu, GError **error);
 

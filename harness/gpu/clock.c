@@ -1,7 +1,6 @@
 #include "gpu/clock.h"
 
-#include <dlfcn.h>
-#include <string.h>
+#include "gpu/library.h"
 
 /* From nvml.h, which users need not have. Every call returns 0 on success. */
 enum {
@@ -25,13 +24,6 @@ struct LbvhClock {
     unsigned max_mhz;
 };
 
-static bool find(void *library, const char *name, void *function)
-{
-    void *symbol = dlsym(library, name);
-    memcpy(function, &symbol, sizeof symbol);
-    return symbol;
-}
-
 /* Starting NVML is slow, so it stays loaded until the process ends. */
 static const Nvml *load_nvml(void)
 {
@@ -39,11 +31,11 @@ static const Nvml *load_nvml(void)
     static bool loaded;
     void *library = loaded ? NULL : dlopen("libnvidia-ml.so.1", RTLD_NOW);
     if (library)
-        loaded = find(library, "nvmlInit_v2", &nvml.init) &&
-                 find(library, "nvmlDeviceGetHandleByUUID", &nvml.by_uuid) &&
-                 find(library, "nvmlDeviceGetClockInfo", &nvml.clock) &&
-                 find(library, "nvmlDeviceGetMaxClockInfo", &nvml.max_clock) &&
-                 find(library, "nvmlDeviceGetCurrentClocksThrottleReasons", &nvml.reasons) &&
+        loaded = lbvh_library_find(library, "nvmlInit_v2", &nvml.init) &&
+                 lbvh_library_find(library, "nvmlDeviceGetHandleByUUID", &nvml.by_uuid) &&
+                 lbvh_library_find(library, "nvmlDeviceGetClockInfo", &nvml.clock) &&
+                 lbvh_library_find(library, "nvmlDeviceGetMaxClockInfo", &nvml.max_clock) &&
+                 lbvh_library_find(library, "nvmlDeviceGetCurrentClocksThrottleReasons", &nvml.reasons) &&
                  nvml.init() == 0;
     return loaded ? &nvml : NULL;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu/kernel.h"
+#include "gpu/pages.h"
 
 #include <epoxy/egl.h>
 #include <epoxy/gl.h>
@@ -23,6 +24,7 @@ struct LbvhGpu {
     const LbvhKernel *current_kernel; /* only compared: it may have been freed */
     /* Group counts that no kernel has had bound since their barrier, which takes 4 us. */
     LbvhBuffer settled_counts;
+    LbvhPageSource large_pages;
     LbvhBuffer witness; /* as old as the first large buffer, and of its kind */
     LbvhKernel *fill, *copy;
     bool has_tried_atomics, atomics_keep_order;

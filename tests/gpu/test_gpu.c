@@ -53,6 +53,39 @@ Test(gpu, returns_what_was_written_across_several_stagings)
     cr_assert(lbvh_gpu_finish(gpu, NULL) && memcmp(sent, got, bytes) == 0);
 }
 
+/* With the GPU hidden from libcuda, NVIDIA's large buffers are sparse. */
+Test(pages, keep_their_contents_without_libcuda)
+{
+    open_gpu();
+    g_autofree char *index = g_strdup_printf("%u", lbvh_gpu_info(gpu)->index);
+    close_gpu();
+    g_setenv("CUDA_VISIBLE_DEVICES", "", true);
+    gpu = lbvh_gpu_open(index, NULL);
+    cr_assert(gpu && !lbvh_buffers_large_kind(gpu));
+    const uint64_t words = (25 << 20) + 1;
+    LbvhBuffer *buffer = lbvh_buffer_new(gpu, "Large", words * sizeof(uint32_t), NULL);
+    cr_assert(buffer);
+    cr_expect_str_neq(lbvh_buffers_large_kind(gpu), "imported");
+    lbvh_buffer_fill(buffer, 5);
+    for (uint64_t word = 0; word < words; word += 1 << 20)
+        cr_expect_eq(word_at(buffer, word), 5);
+    lbvh_buffer_free(buffer);
+    close_gpu();
+}
+
+Test(gpu, gets_back_the_memory_of_a_buffer_that_is_freed)
+{
+    const LbvhGpuInfo *device = lbvh_gpu_info(gpu);
+    uint64_t bytes = MIN(device->max_buffer_bytes, device->memory_bytes / 4) / 4 * 4;
+    g_autoptr(LbvhBuffer) first = lbvh_buffer_new(gpu, "First", 16 << 20, NULL);
+    if (g_strcmp0(lbvh_buffers_large_kind(gpu), "imported") != 0)
+        cr_skip_test("only imported memory has a second owner");
+    for (uint64_t taken = 0; taken < 2 * device->memory_bytes; taken += bytes) {
+        g_autoptr(LbvhBuffer) buffer = lbvh_buffer_new(gpu, "Large", bytes, &error);
+        cr_assert(buffer, "%s", error->message);
+    }
+}
+
 Test(gpu, fills_a_view_and_nothing_around_it)
 {
     g_autoptr(LbvhBuffer) whole = lbvh_buffer_new(gpu, "Whole", 1024, NULL);

@@ -42,6 +42,11 @@ static bool print_measurements(LbvhGpu *gpu, GError **error)
     printf("steady under load: %s\nGL timer: %.1f%% of the wall clock\n", yes_or_no(warmth.steady),
            100 * warmth.timer_ratio);
     printf("dispatch cost: %.2f us\ncopy bandwidth: %.1f GB/s\n", dispatch_us, warmth.gb_per_s);
+    const char *kind = lbvh_buffers_large_kind(gpu);
+    printf("large buffers: %s%s\n", kind,
+           g_strcmp0(kind, "sparse") == 0
+               ? ", which take seconds a GiB to make; with NVIDIA's libcuda.so.1 they take none"
+               : "");
     return true;
 }
 
@@ -50,7 +55,7 @@ static void print_how_to_get_a_gpu(void)
     puts("missing: a GPU that EGL can use. If this machine has one:\n"
          "  NVIDIA: install the driver's EGL library (Debian: libegl-nvidia0; Ubuntu: "
          "libnvidia-gl-VERSION).\n"
-         "          In a container, set NVIDIA_DRIVER_CAPABILITIES=graphics,utility.\n"
+         "          In a container, set NVIDIA_DRIVER_CAPABILITIES=graphics,utility,compute.\n"
          "  AMD, Intel: install libegl-mesa0 and libgl1-mesa-dri, and join the group 'render'.");
 }
 

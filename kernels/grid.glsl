@@ -4,22 +4,17 @@
 //! parameter: shape = per-axis (per-axis, cubic) Stretch each axis to the bounds, or all alike
 //! parameter: bounds = scene (scene, centres) What the grid spans
 //! parameter: order = xyz (xyz, xzy, yxz, yzx, zxy, zyx) The axes, the most significant first
+//! parameter: sketch = auto (auto, yes, no) Hand centres on in 8 bytes; the same keys, to 32 bits
 #include <box.glsl>
 #include <key.glsl>
 
 readonly restrict buffer Bounds { uvec4 bounds_halves[4]; };
-readonly restrict buffer Centres { float centre_planes[]; };
 uniform uint build_parity;
 
 Box scene_bounds()
 {
     return from_ordered(bounds_halves[2u * build_parity].xyz,
                         bounds_halves[2u * build_parity + 1u].xyz);
-}
-
-vec3 primitive_centre(uint id)
-{
-    return vec3(centre_planes[id], centre_planes[PLANE(1u) + id], centre_planes[PLANE(2u) + id]);
 }
 
 vec3 in_axis_order(vec3 point)

@@ -42,13 +42,36 @@ void make_key(uint id, uvec3 cell)
 #endif
 }
 
+#if SKETCHED_CENTRES
+#include <sketched_cells.glsl>
+#else
+#define StoredCentre vec3
+#define StoredGrid Grid
+readonly restrict buffer Centres { float centre_planes[]; };
+
+StoredCentre load_stored_centre(uint id)
+{
+    return vec3(centre_planes[id], centre_planes[PLANE(1u) + id], centre_planes[PLANE(2u) + id]);
+}
+
+StoredGrid stored_grid()
+{
+    return scene_grid();
+}
+
+uvec3 stored_cell(StoredGrid grid, uint id, StoredCentre centre)
+{
+    return grid_cell(grid, centre);
+}
+#endif
+
 const uint KEYS_AT_ONCE = LBVH_KEY_BATCH / GROUP_SIZE;
 
-vec3[KEYS_AT_ONCE] load_centres(uint first)
+StoredCentre[KEYS_AT_ONCE] load_centres(uint first)
 {
-    vec3 centres[KEYS_AT_ONCE];
+    StoredCentre centres[KEYS_AT_ONCE];
     for (uint i = 0u; i < KEYS_AT_ONCE; i++)
-        centres[i] = primitive_centre(min(first + i * GROUP_SIZE, primitive_count - 1u));
+        centres[i] = load_stored_centre(min(first + i * GROUP_SIZE, primitive_count - 1u));
     return centres;
 }
 
@@ -62,14 +85,16 @@ void make_keys()
     uint batch = (primitive_count - 1u) / LBVH_KEY_BATCH - gl_WorkGroupID.x;
     uint first = batch * LBVH_KEY_BATCH + THREAD, stride = gl_NumWorkGroups.x * LBVH_KEY_BATCH;
     // A batch's centres are on their way while the grid, or the batch before, is worked out.
-    vec3 next_centres[KEYS_AT_ONCE] = load_centres(first);
-    Grid grid = scene_grid();
+    StoredCentre next_centres[KEYS_AT_ONCE] = load_centres(first);
+    StoredGrid grid = stored_grid();
     for (; int(first) >= 0; first -= stride) {
-        vec3 centres[KEYS_AT_ONCE] = next_centres;
+        StoredCentre centres[KEYS_AT_ONCE] = next_centres;
         if (first >= stride)
             next_centres = load_centres(first - stride);
-        for (uint i = 0u; i < KEYS_AT_ONCE; i++)
-            if (first + i * GROUP_SIZE < primitive_count)
-                make_key(first + i * GROUP_SIZE, grid_cell(grid, centres[i]));
+        for (uint i = 0u; i < KEYS_AT_ONCE; i++) {
+            uint id = first + i * GROUP_SIZE;
+            if (id < primitive_count)
+                make_key(id, stored_cell(grid, id, centres[i]));
+        }
     }
 }

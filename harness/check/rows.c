@@ -14,6 +14,8 @@ static const struct {
     {"32", "grid.order=yzx grid.scale=cell-count grid.shape=cubic grid.bounds=centres"},
     {"96", "grid.order=zxy grid.centre=centroid grid.shape=cubic grid.bounds=centres"},
     {"30", "grid.order=zyx grid.scale=cell-count"},
+    {"30", "grid.sketch=yes"},
+    {"32", "grid.sketch=yes grid.order=zxy grid.scale=cell-count grid.centre=centroid"},
 };
 
 typedef struct {

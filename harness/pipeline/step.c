@@ -3,6 +3,7 @@
 
 #include "gpu/probe.h"
 #include "pipeline/declaration.h"
+#include "pipeline/passes.h"
 
 #include <string.h>
 
@@ -280,7 +281,8 @@ static void make_products(LbvhStep *step)
     if (step->provides & LBVH_PRODUCT_KEYS) {
         step->made_keys = lbvh_step_buffer(step, "Keys", planes * LBVH_PLANE_WORDS(count) * word);
         lbvh_step_moves(step, LBVH_STAGE_KEY,
-                        (3 + planes) * word + lbvh_step_tie_words(step) * sizeof(LbvhPrimitive));
+                        (lbvh_step_centre_words(step) + planes) * word +
+                            lbvh_step_tie_words(step) * sizeof(LbvhPrimitive));
     }
     if (step->provides & (LBVH_PRODUCT_SORTED_KEYS | LBVH_PRODUCT_TOPOLOGY) &&
         !lbvh_step_find(step, "Order"))
@@ -325,6 +327,7 @@ void lbvh_step_create(LbvhStep *step, GHashTable *earlier_buffers)
     lbvh_step_define(step, "KEY_BITS", pipeline->bits);
     lbvh_step_define(step, "TIE_WORDS", lbvh_step_tie_words(step));
     lbvh_step_define(step, "ATOMICS_KEEP_ORDER", atomics_keep_order);
+    lbvh_step_define(step, "SKETCHED_CENTRES", lbvh_step_sketches_centres(step));
     define_parameters(step, lbvh_registry_find(pipeline->registry, "grid", "grid", NULL), "GRID_");
     define_parameters(step, pipeline->key, "KEY_");
     make_products(step);

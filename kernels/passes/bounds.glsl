@@ -1,39 +1,65 @@
 // The first pass of a build: the scene's bounds, and each primitive's centre, which spares the key
-// pass two thirds of its reading. On the way it zeroes what later passes count in.
+// pass most of its reading. On the way it zeroes what later passes count in.
 #define GROUP_SIZE LBVH_BOUNDS_BATCH
-#include <primitives.glsl>
+#include <centres.glsl>
 #include <subgroup.glsl>
 
 // Builds take turns at two boxes: each grows its own, and zeroes the other for the next.
 restrict buffer Bounds { OrderedBox bounds[2]; };
 uniform uint build_parity;
 
-writeonly restrict buffer Centres { float centre_planes[]; };
 writeonly restrict buffer Cleared { uvec4 cleared[]; };
 uniform uint cleared_quads;
 
 shared OrderedBox subgroup_bounds[SUBGROUPS];
 
-vec3 centre_of(uint id, Box box)
+#if SKETCHED_CENTRES
+#include <sketch.glsl>
+
+writeonly restrict buffer Centres { uvec2 sketches[]; };
+writeonly restrict buffer SketchFrames { SketchFrame sketch_frame; };
+vec3 frame_middle, steps_per_unit;
+
+// The bounds are not known yet, so a few centres from all over the scene give the frame. Every
+// subgroup takes the same ones.
+void begin_centres()
 {
-#if GRID_CENTRE == GRID_CENTRE_CENTROID
-    mat3 vertices = primitive_vertices(id);
-    precise dvec3 sum = dvec3(vertices[0]) + dvec3(vertices[1]) + dvec3(vertices[2]);
-    return vec3(sum / 3.0lf);
-#else
-    return box_centre(box);
-#endif
+    uint id = LANE * 2654435761u % primitive_count;
+    vec3 centre = primitive_centre_of(id, primitive_box(id));
+    SketchFrame frame = sketch_frame_around(subgroup_union(Box(centre, centre)));
+    if (gl_GlobalInvocationID.x == 0u)
+        sketch_frame = frame;
+    frame_middle = frame.middle;
+    steps_per_unit = sketch_step(-frame.step_exponent);
 }
+
+void store_centre(uint id, vec3 centre)
+{
+    sketches[id] = sketch_of(centre, frame_middle, steps_per_unit);
+}
+#else
+writeonly restrict buffer Centres { float centre_planes[]; };
+
+void begin_centres()
+{
+}
+
+void store_centre(uint id, vec3 centre)
+{
+    for (uint axis = 0u; axis < 3u; axis++)
+        centre_planes[axis * LBVH_PLANE_WORDS(primitive_count) + id] = centre[axis];
+}
+#endif
 
 void main()
 {
     uint stride = gl_NumWorkGroups.x * GROUP_SIZE;
+    begin_centres();
     Box seen = EMPTY_BOX;
     for (uint id = gl_GlobalInvocationID.x; id < primitive_count; id += stride) {
         Box box = primitive_box(id);
-        vec3 centre = centre_of(id, box);
-        for (uint axis = 0u; axis < 3u; axis++)
-            centre_planes[axis * LBVH_PLANE_WORDS(primitive_count) + id] = centre[axis];
+        vec3 centre = primitive_centre_of(id, box);
+        store_centre(id, centre);
         seen = box_union(seen, GRID_BOUNDS == GRID_BOUNDS_SCENE ? box : Box(centre, centre));
     }
     for (uint i = gl_GlobalInvocationID.x; i < cleared_quads; i += stride)

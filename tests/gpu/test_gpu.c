@@ -76,7 +76,7 @@ Test(pages, keep_their_contents_without_libcuda)
 Test(gpu, gets_back_the_memory_of_a_buffer_that_is_freed)
 {
     const LbvhGpuInfo *device = lbvh_gpu_info(gpu);
-    uint64_t bytes = MIN(device->max_buffer_bytes, device->memory_bytes / 4) / 4 * 4;
+    uint64_t bytes = MIN(device->max_buffer_bytes, device->memory_bytes / 4) / 16 * 16;
     g_autoptr(LbvhBuffer) first = lbvh_buffer_new(gpu, "First", 16 << 20, NULL);
     if (g_strcmp0(lbvh_buffers_large_kind(gpu), "imported") != 0)
         cr_skip_test("only imported memory has a second owner");

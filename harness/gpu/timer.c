@@ -25,6 +25,9 @@ void lbvh_timer_free(LbvhTimer *timer)
 
 void lbvh_timer_reset(LbvhTimer *timer)
 {
+    /* NVIDIA's driver submits its queue when that has grown long, which idles the device for 7 us.
+     * What was queued earlier must not move that gap into the work that is timed. */
+    glFinish();
     timer->used = 0;
 }
 

@@ -9,7 +9,7 @@ LbvhTimer *lbvh_timer_new(LbvhGpu *gpu);
 void lbvh_timer_free(LbvhTimer *timer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LbvhTimer, lbvh_timer_free)
 
-/* Forgets all stamps. */
+/* Forgets all stamps, and waits for the work so far. */
 void lbvh_timer_reset(LbvhTimer *timer);
 
 /* Stamps the moment at which the work before it ends. Returns the stamp's number, from 0. */

@@ -35,7 +35,8 @@ static const Nvml *load_nvml(void)
                  lbvh_library_find(library, "nvmlDeviceGetHandleByUUID", &nvml.by_uuid) &&
                  lbvh_library_find(library, "nvmlDeviceGetClockInfo", &nvml.clock) &&
                  lbvh_library_find(library, "nvmlDeviceGetMaxClockInfo", &nvml.max_clock) &&
-                 lbvh_library_find(library, "nvmlDeviceGetCurrentClocksThrottleReasons", &nvml.reasons) &&
+                 lbvh_library_find(library, "nvmlDeviceGetCurrentClocksThrottleReasons",
+                                   &nvml.reasons) &&
                  nvml.init() == 0;
     return loaded ? &nvml : NULL;
 }

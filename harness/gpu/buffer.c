@@ -41,7 +41,7 @@ static bool place_witness(LbvhGpu *gpu)
     for (LbvhPageSource source = 0; !gpu->witness.id && source <= LBVH_PAGES_ORDINARY; source++) {
         LbvhBuffer witness = {.gpu = gpu, .bytes = LBVH_LARGE_PAGE_BYTES};
         gpu->large_pages = source;
-        if (lbvh_pages_are_offered(source) && allocate(&witness, true))
+        if (allocate(&witness, true))
             gpu->witness = witness;
         else
             glDeleteBuffers(1, &witness.id);

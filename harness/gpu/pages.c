@@ -10,13 +10,6 @@ enum {
     COMMIT_BYTES = 32 << 20
 };
 
-bool lbvh_pages_are_offered(LbvhPageSource source)
-{
-    return source == LBVH_PAGES_ORDINARY ||
-           epoxy_has_gl_extension(source == LBVH_PAGES_IMPORTED ? "GL_EXT_memory_object_fd"
-                                                                : "GL_ARB_sparse_buffer");
-}
-
 static bool import(GLuint buffer, uint64_t bytes)
 {
     GLubyte uuid[GL_UUID_SIZE_EXT] = {0};
@@ -33,16 +26,29 @@ static bool import(GLuint buffer, uint64_t bytes)
     return true;
 }
 
-bool lbvh_pages_attach(GLuint buffer, uint64_t bytes, LbvhPageSource source)
+static void commit_sparse(GLuint buffer, uint64_t bytes)
 {
-    if (source == LBVH_PAGES_IMPORTED)
-        return import(buffer, bytes);
-    bool sparse = source == LBVH_PAGES_SPARSE;
-    glNamedBufferStorage(buffer, (GLsizeiptr)bytes, NULL, sparse ? GL_SPARSE_STORAGE_BIT_ARB : 0);
-    for (uint64_t done = 0; sparse && done < bytes; done += COMMIT_BYTES) {
+    glNamedBufferStorage(buffer, (GLsizeiptr)bytes, NULL, GL_SPARSE_STORAGE_BIT_ARB);
+    for (uint64_t done = 0; done < bytes; done += COMMIT_BYTES) {
         glNamedBufferPageCommitmentARB(buffer, (GLintptr)done,
                                        (GLsizeiptr)MIN(bytes - done, COMMIT_BYTES), true);
         glFinish();
+    }
+}
+
+bool lbvh_pages_attach(GLuint buffer, uint64_t bytes, LbvhPageSource source)
+{
+    switch (source) {
+    case LBVH_PAGES_IMPORTED:
+        return epoxy_has_gl_extension("GL_EXT_memory_object_fd") && import(buffer, bytes);
+    case LBVH_PAGES_SPARSE:
+        if (!epoxy_has_gl_extension("GL_ARB_sparse_buffer"))
+            return false;
+        commit_sparse(buffer, bytes);
+        break;
+    case LBVH_PAGES_ORDINARY:
+        glNamedBufferStorage(buffer, (GLsizeiptr)bytes, NULL, 0);
+        break;
     }
     return true;
 }

@@ -17,8 +17,6 @@ typedef enum {
     LBVH_PAGES_ORDINARY,
 } LbvhPageSource;
 
-bool lbvh_pages_are_offered(LbvhPageSource source);
-
 /* Gives `buffer` its storage. Unless that is ordinary, `bytes` is a multiple of the large page.
- * Fails by returning false, or with a GL error. */
+ * Returns false if the source is not to be had, and may also fail with a GL error. */
 bool lbvh_pages_attach(GLuint buffer, uint64_t bytes, LbvhPageSource source);

@@ -184,6 +184,10 @@ void sort_loaded_tile(uint tile, uint next_tile)
         words[i] = tile_words[rank_to_store(tile, i)];
     stage_words(ids, ranks);
     tile_needs_places(tile, counts);
+#ifdef IS_PREFETCH_GROUP
+    if (IS_PREFETCH_GROUP)
+        return;
+#endif
     if (next_tile < TILE_COUNT)
         load_tile(next_tile);
     if (WRITES_ITEMS) {

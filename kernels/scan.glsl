@@ -13,7 +13,7 @@ uvec2 group_exclusive_add(uvec2 value, const uint threads)
         scan_totals[SUBGROUP] = sum;
     barrier();
     if (THREAD < threads)
-        for (uint subgroup = 0u; subgroup + 1u < threads / LANES; subgroup++)
+        for (uint subgroup = 0u; subgroup < threads / LANES - 1u; subgroup++)
             sum += subgroup < SUBGROUP ? scan_totals[subgroup] : uvec2(0);
     return sum - value;
 }

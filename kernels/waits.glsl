@@ -11,7 +11,9 @@ const uint MOST_LOOKS = 1u << 21;
 bool may_wait(inout uint looks)
 {
     looks++;
+    if (looks % 256u != 0u)
+        return true;
     if (looks == MOST_LOOKS)
         atomicOr(wait_word, LBVH_WAIT_FAILED);
-    return looks % 256u != 0u || (wait_word & LBVH_WAIT_FAILED) == 0u;
+    return (wait_word & LBVH_WAIT_FAILED) == 0u;
 }

@@ -6,10 +6,12 @@ static const LbvhAxis variant_axes[] = {LBVH_AXIS_KEY,      LBVH_AXIS_SORT,   LB
                                         LBVH_AXIS_OPTIMIZE, LBVH_AXIS_LAYOUT, LBVH_AXIS_FORMAT,
                                         LBVH_AXIS_PREPARE};
 
-/* Each choice at least once. */
-static const struct {
+typedef struct {
     const char *bits, *settings;
-} grids[] = {
+} Setting;
+
+/* Each choice at least once. */
+static const Setting grids[] = {
     {"32", "grid.order=xzy grid.scale=cell-count grid.centre=centroid grid.shape=cubic"},
     {"64", "grid.order=yxz grid.scale=cell-count grid.centre=centroid grid.bounds=centres"},
     {"32", "grid.order=yzx grid.scale=cell-count grid.shape=cubic grid.bounds=centres"},
@@ -17,6 +19,13 @@ static const struct {
     {"30", "grid.order=zyx grid.scale=cell-count"},
     {"30", "grid.sketch=yes"},
     {"32", "grid.sketch=yes grid.order=zxy grid.scale=cell-count grid.centre=centroid"},
+};
+
+/* The default pipeline's paths for larger scenes, on the small cases too. */
+static const Setting paths[] = {
+    {"30", "onesweep.counting=0 onesweep.blocks=0 dispatch.ordering=barriers"},
+    {"63", "onesweep.shortcut=yes onesweep.blocks=1 onesweep.prefetch=1 spans.prefetch=1"},
+    {"63", "onesweep.shortcut=no"},
 };
 
 typedef struct {
@@ -144,7 +153,6 @@ static bool add_each_variant(Rows *rows, const LbvhAxes *asked, GError **error)
     return true;
 }
 
-/* The grids, and the default pipeline without what makes small builds fast. */
 static bool add_settings(Rows *rows, const LbvhAxes *asked, GError **error)
 {
     char *cpu[] = {"cpu", NULL};
@@ -153,8 +161,10 @@ static bool add_settings(Rows *rows, const LbvhAxes *asked, GError **error)
     for (unsigned i = 0; i < G_N_ELEMENTS(grids); i++)
         if (!add_setting(rows, axes, grids[i].bits, grids[i].settings, error))
             return false;
-    return add_setting(rows, *asked, "30", "onesweep.one_group=0 dispatch.ordering=barriers",
-                       error);
+    for (unsigned i = 0; i < G_N_ELEMENTS(paths); i++)
+        if (!add_setting(rows, *asked, paths[i].bits, paths[i].settings, error))
+            return false;
+    return true;
 }
 
 GPtrArray *lbvh_check_rows(const LbvhAxes *axes, const LbvhRegistry *registry,

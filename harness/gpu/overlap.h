@@ -14,7 +14,7 @@ typedef struct LbvhProgram LbvhProgram;
 /* For each multiprocessor. Past these, the groups' looks or fences cost more than a barrier. */
 enum {
     LBVH_MOST_WAITING_GROUPS = 128,
-    LBVH_MOST_COUNTED_GROUPS = 7
+    LBVH_MOST_COUNTED_GROUPS = 32
 };
 
 typedef struct {

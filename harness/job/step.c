@@ -312,15 +312,6 @@ LbvhKernel *lbvh_step_kernel(LbvhStep *step, const char *file)
     return kernel;
 }
 
-LbvhKernel *lbvh_step_try_kernel(LbvhStep *step, const char *file)
-{
-    if (step->job->error)
-        return NULL;
-    LbvhKernel *kernel = lbvh_step_kernel(step, file);
-    g_clear_error(&step->job->error);
-    return kernel;
-}
-
 void lbvh_step_moves(LbvhStep *step, LbvhStage stage, uint64_t bytes_per_reference)
 {
     step->job->moved_bytes[stage] += bytes_per_reference * step->count;

@@ -9,6 +9,10 @@
 // What wait_word must have reached, with LBVH_TURN_WAITS and LBVH_TURN_COUNTS in its low bits.
 uniform uint overlap_turn;
 
+#ifndef IS_PREFETCH_GROUP
+#define IS_PREFETCH_GROUP false
+#endif
+
 shared bool has_turn;
 
 bool wait_for_turn()
@@ -27,13 +31,16 @@ bool wait_for_turn()
 
 void main()
 {
-    bool runs = true;
-    if ((overlap_turn & LBVH_TURN_WAITS) != 0u)
+    bool waits = (overlap_turn & LBVH_TURN_WAITS) != 0u, runs = true;
+    if (waits && !IS_PREFETCH_GROUP)
         runs = wait_for_turn();
     if (runs)
         overlapped_main();
     if ((overlap_turn & LBVH_TURN_COUNTS) == 0u)
         return;
+    // Counted early, it would stand in for an unfinished group of the dispatch before.
+    if (waits && IS_PREFETCH_GROUP)
+        wait_for_turn();
     // One fence after the barrier publishes what the whole group has written.
     barrier();
     if (gl_LocalInvocationIndex == 0u) {

@@ -111,12 +111,26 @@ Test(variants, fill_a_tile_and_one_more_or_less)
     }
 }
 
-Test(variants, give_one_tree_with_barriers_and_in_one_group)
+Test(variants, give_one_tree_with_barriers_and_by_counting)
 {
     open_device(NULL);
     expect_one_tree("gen:stadium:900",
                     "--hierarchy=spans,queue --set=dispatch.ordering=auto,barriers "
-                    "--set=onesweep.one_group=0,1024");
+                    "--set=onesweep.counting=0,1024");
+}
+
+Test(variants, onesweep_counts_comparisons_of_all_words_and_ties)
+{
+    open_device(NULL);
+    expect_one_tree("gen:stadium:1501", "--bits=32 --set=onesweep.counting=0,2048");
+    expect_one_tree("gen:stadium:1501", "--bits=63 --ties=size --set=onesweep.counting=0,2048");
+}
+
+Test(variants, give_one_tree_with_blocks_and_prefetching_even_without_patience)
+{
+    open_device(NULL);
+    expect_one_tree("gen:stadium:7000", "--set=onesweep.blocks=0,1 --set=onesweep.prefetch=1 "
+                                        "--set=spans.prefetch=1 --set=onesweep.patience=0,256");
 }
 
 Test(variants, onesweep_recounts_where_it_may_not_wait)

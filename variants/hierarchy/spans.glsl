@@ -7,20 +7,25 @@
 //! parameter: tile = 320 (64..512) Leaves a group, a multiple of 32
 //! require: mod(tile, 32) == 0; spans.tile must be a multiple of 32
 //! uniform: tiles = count / tile
-// Towards a tile's shallowest split the open ones get strictly shallower, from both ends. Each bit
-// of the key gives one depth, and so does each bit of a position in the tile.
-//! define: OPEN_SPLITS = min(2 * (key_bits + bits(tile) + 1), tile)
-//! buffer: OpenSplits = 64 * open_splits * tiles
-// Sibling summaries are read whole, so the top level has room for all of them.
+//! define: TILE_BITS = bits(tile - 1)
+//! define: PLACES = key_bits + tile_bits + 2
+//! buffer: OpenSplits = 128 * places * tiles
+//! cleared: OpenDepths = 32 * tiles
 //! define: FAN_OUT_BITS = 2
-//! uniform: level_count = bits(tiles - 1) / fan_out_bits
-//! uniform: summary_count = 2 * 2^max(bits(tiles - 1), fan_out_bits + level_count)
+//! define: FAN_OUT = 2^fan_out_bits
+//! uniform: level_count = max(bits(tiles - 1) / fan_out_bits, 1)
+//! uniform: upper_entries = tiles / (fan_out - 1)
+//! uniform: summary_count = upper_entries + (fan_out + 1) * level_count + tiles
 //! cleared: Summaries = 32 * summary_count
 // Few tiles are padded, so that no multiprocessor has room for more than its share of them.
 //! parameter: shared_words = 0 (0..65536) Of a multiprocessor; 0 leaves the placement alone
 //! define: PADDING_WORDS = max(shared_words / max(ceil(tiles / multiprocessors), 1.5) - 7.5 * tile - 64, 0)
-//! pass: within; groups = tiles
-//! pass: across; groups = tiles; file = spans/across.glsl
+//! parameter: prefetch = 0 (0..1) Whether an extra group of each pass fetches its code early
+//! pass: within; groups = tiles + prefetch
+// With many tiles, the sum of the walks counts, and not the longest.
+//! define: COPIES_SUMMARIES = tiles <= 32 * multiprocessors
+//! define: TILES_A_GROUP = copies_summaries ? 8 : 2
+//! pass: across; groups = tiles / tiles_a_group + prefetch; file = spans/across.glsl
 
 // The first pass: a thread a split. Spans grow through the subgroup by shuffles, then through the
 // tile in shared memory. The few that leave the tile are left to spans/across.glsl.
@@ -30,6 +35,7 @@
 #include <leaves.glsl>
 #include <subgroup.glsl>
 
+restrict buffer OpenDepths { uint open_depth_words[]; };
 restrict buffer Summaries { OrderedBox summaries[]; };
 
 // What a subgroup shows the others: the depth of each split that is open on a side, with its box
@@ -39,7 +45,6 @@ shared float open_boxes[6][TILE + 2u * SUBGROUPS];
 shared uint open_lanes[2][SUBGROUPS], least_depths[SUBGROUPS];
 const uint SHALLOWEST_LEFT_BOXES = TILE, WHOLE_BOXES = TILE + SUBGROUPS;
 
-shared uint leaving_counts[SUBGROUPS];
 shared OrderedBox tile_summary;
 
 void show_box(uint place, Box box)
@@ -71,13 +76,18 @@ void span_subgroup(uint split, uint depth, Box leaf, out Span left, out Span rig
     Box run = leaf;
     for (uint bit = 0u; bit < LANE_BITS; bit++) {
         uint size = 1u << bit;
-        Box leftward = subgroup_shuffle(run, LANE - (left_length & 2u * size - 1u));
-        Box rightward = subgroup_shuffle(run, LANE + 1u + (right_length & size - 1u));
+        uint left_lane = LANE - (left_length & 2u * size - 1u);
+        uint right_lane = LANE + 1u + (right_length & size - 1u);
+        // Only one of the spans can hold half of the subgroup.
+        bool is_half = bit + 1u == LANE_BITS;
+        right_lane = is_half && left_length >= size ? left_lane : right_lane;
+        Box rightward = subgroup_shuffle(run, right_lane);
+        Box leftward = is_half ? rightward : subgroup_shuffle(run, left_lane);
         if ((left_length & size) != 0u)
             left.box = box_union(left.box, leftward);
         if ((right_length & size) != 0u)
             right.box = box_union(right.box, rightward);
-        if (bit + 1u < LANE_BITS)
+        if (!is_half)
             run = box_union(run, bit == 0u ? rightward : subgroup_shuffle(run, LANE + size));
     }
 }
@@ -159,31 +169,25 @@ void store_open_side(uint start, uint split, uint depth, Span span, uint length)
     open_halves[start + 1u] = hi_half(span.box, depth | span.end_depth << 8 | length << 16);
 }
 
-void leave_open(bool leaves_tile, uint split, uint depth, Span left, Span right)
+void leave_open(uint tile, uint split, uint depth, Span left, Span right)
 {
-    uint tile = split / TILE;
-    uint leaving_lanes = subgroup_ballot(leaves_tile);
-    if (LANE == 0u)
-        leaving_counts[SUBGROUP] = bitCount(leaving_lanes);
-    if (leaves_tile && left.end_depth == right.end_depth)
+    uint side = left.end_depth == OPEN ? LEFT : RIGHT;
+    bool is_shallowest = left.end_depth == right.end_depth;
+    uint start = open_split_start(tile, side, is_shallowest ? SHALLOWEST : depth);
+    store_open_side(start, split, depth, left, split - left.end);
+    store_open_side(start + 2u, split, depth, right, right.end - split);
+    if (is_shallowest)
         tile_summary = ordered_box(box_union(left.box, right.box), ~depth);
-    barrier();
+    else
+        atomicOr(open_depth_words[4u * (2u * tile + side) + depth / 32u], 1u << depth % 32u);
+}
 
-    if (leaves_tile) {
-        uint index = bitCount(leaving_lanes & LANES_BELOW);
-        for (uint subgroup = 0u; subgroup < SUBGROUPS; subgroup++)
-            index += subgroup < SUBGROUP ? leaving_counts[subgroup] : 0u;
-        uint start = open_split_start(tile, index);
-        store_open_side(start, split, depth, left, split - left.end);
-        store_open_side(start + 2u, split, depth, right, right.end - split);
-        // The tile's last split is always open.
-        if (THREAD == TILE - 1u || depth == 0u)
-            summaries[tile].words[7] = index + 1u;
-    }
-    uint level = THREAD / 8u, word = THREAD % 8u;
-    if (level < level_count && word != 7u) {
-        uint entry = summary_index(level, tile >> level * FAN_OUT_BITS);
-        atomicMax(summaries[entry].words[word], tile_summary.words[word]);
+// One subgroup adds the tile to all levels.
+void summarise(uint tile)
+{
+    for (uint i = LANE; i < 8u * level_count; i += LANES) {
+        uint level = i / 8u, entry = summary_index(level, tile >> level * FAN_OUT_BITS);
+        atomicMax(summaries[entry].words[i % 8u], tile_summary.words[i % 8u]);
     }
 }
 
@@ -200,25 +204,36 @@ void build_tile(uint tile, uint depth, Box box)
     if (exists && right.end_depth == OPEN && depth != 0u)
         span_tile(RIGHT, tile, depth, right);
 
+    bool stores = exists && !IS_PREFETCH_GROUP;
     bool is_open = max(left.end_depth, right.end_depth) == OPEN;
-    uint slot = exists && !is_open ? 2u * inner_number(left, right) : ROOT_SLOT;
+    uint slot = stores && !is_open ? 2u * inner_number(left, right) : ROOT_SLOT;
     store_children(slot, split, left, right);
-    leave_open(exists && is_open, split, depth, left, right);
+    if (stores && is_open)
+        leave_open(tile, split, depth, left, right);
+    uint shallowest = subgroup_ballot(stores && min(left.end_depth, right.end_depth) == OPEN);
+    subgroup_in_step();
+    if (shallowest != 0u)
+        summarise(tile);
 }
 
 // Threads past the last leaf take a depth that ends no span.
 uint split_depth(uint split)
 {
-    uint last = reference_count - 1u, leaf = min(split, last), next = min(split + 1u, last);
-    uint depth = uint(delta(int(leaf), leaf_key(leaf), int(leaf + 1u), leaf_key(next)) + 1);
+    uint last = reference_count - 1u;
+    Key key = leaf_key(min(split, last)), next_key = leaf_key(min(split + 1u, last));
+    // Spans end only among sorted keys.
+    if (IS_PREFETCH_GROUP)
+        key = next_key;
+    uint depth = uint(delta(int(split), key, int(split + 1u), next_key) + 1);
+    depth -= depth > KEY_BITS ? 32u - POSITION_BITS : 0u;
     return split < last ? depth : split == last ? 0u : OPEN;
 }
 
 void main()
 {
-    if (IS_SURPLUS(gl_WorkGroupID.x * TILE))
+    uint tile = GROUP_NUMBER, split = tile * TILE + THREAD;
+    if (IS_SURPLUS(tile * TILE))
         return;
-    uint split = gl_GlobalInvocationID.x;
     uint id = leaf_ids[min(split, reference_count - 1u)], depth = split_depth(split);
-    build_tile(gl_WorkGroupID.x, depth, reference_box(id));
+    build_tile(tile, depth, reference_box(IS_PREFETCH_GROUP ? 0u : id));
 }

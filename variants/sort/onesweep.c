@@ -3,7 +3,10 @@
 
 enum {
     COUNT_GROUPS_PER_MULTIPROCESSOR = 2,
-    KEYS_AT_ONCE = LBVH_KEY_BATCH / LBVH_KEY_GROUP_SIZE,
+    /* Of onesweep/counting.glsl. */
+    COUNTING_THREADS = 512,
+    LEAST_OWN_KEYS = 32,
+    COUNTED_KEYS_STEP = 1024,
     /* Of onesweep/runs.glsl. */
     RUN_THREADS = 512,
     LONGEST_RUN = 256,
@@ -20,13 +23,12 @@ enum {
 };
 
 typedef struct {
-    LbvhKernel *count; /* NULL where one group needs no histograms */
-    LbvhKernel *scatter;
-    bool scatter_makes_keys;
+    LbvhKernel *first;              /* makes the keys, or counts their digits, or both; or NULL */
+    LbvhKernel *scatter, *counting; /* one of them sorts */
     LbvhSortBuffers buffers;
     LbvhBuffer *items[2]; /* pairs of a top word and its id; NULL if the passes move all words */
-    unsigned dispatches;  /* of passes */
-    uint32_t groups, count_groups;
+    unsigned passes;
+    uint32_t groups, first_groups;
     /* Of the shortcut. */
     LbvhKernel *runs, *full;
     uint32_t run_groups, full_groups;
@@ -71,15 +73,21 @@ static bool groups_may_wait(const LbvhStep *step)
 static void create_count(LbvhStep *step, Onesweep *sort, Shape shape)
 {
     lbvh_step_define(step, "MAKE_KEYS", is_fused(lbvh_step_pipeline(step)));
+    /* The group that prefetches needs a multiprocessor to itself meanwhile. */
+    uint32_t count = lbvh_step_count(step), groups = lbvh_step_device(step)->multiprocessors;
+    unsigned group_size = LBVH_KEY_GROUP_SIZE;
+    if (shape.prefetches) {
+        groups--;
+        group_size *= COUNT_GROUPS_PER_MULTIPROCESSOR;
+    } else {
+        groups *= COUNT_GROUPS_PER_MULTIPROCESSOR;
+    }
     /* Few keys are spread over all multiprocessors. */
-    uint32_t count = lbvh_step_count(step),
-             multiprocessors = lbvh_step_device(step)->multiprocessors;
-    unsigned at_once = count <= multiprocessors * LBVH_KEY_GROUP_SIZE ? 1 : KEYS_AT_ONCE;
-    sort->count_groups = MIN(lbvh_divide_up(count, at_once * LBVH_KEY_GROUP_SIZE),
-                             multiprocessors * COUNT_GROUPS_PER_MULTIPROCESSOR);
+    unsigned at_once = count <= groups * group_size ? 1 : LBVH_KEY_BATCH / group_size;
+    sort->first_groups = MIN(lbvh_divide_up(count, at_once * group_size), groups);
     lbvh_step_define(step, "MOST_KEYS_AT_ONCE", at_once);
-    lbvh_step_define(step, "GROUP_SIZE", 0); /* it has its own: one program for a whole sweep */
-    sort->count = lbvh_step_kernel(step, "onesweep/count.glsl");
+    lbvh_step_define(step, "GROUP_SIZE", group_size);
+    sort->first = lbvh_step_kernel(step, "onesweep/count.glsl");
     lbvh_step_cleared(step, "Histograms", shape.passes * row_bytes(shape));
     define_shape(step, shape);
 }
@@ -96,26 +104,52 @@ static void create_look_back(LbvhStep *step, Onesweep *sort, Shape shape)
     sort->groups = persistent ? MIN(shape.tiles, device->multiprocessors) : shape.tiles;
     lbvh_step_define(step, "PERSISTENT", sort->groups < shape.tiles);
     lbvh_step_spread_groups(step, sort->groups);
+    sort->groups += shape.prefetches;
     sort->scatter = lbvh_step_kernel(step, NULL);
     lbvh_step_cleared(step, "Status", status_bytes(shape));
     lbvh_step_cleared(step, "Tickets", shape.passes * sizeof(uint32_t));
+    if (shape.block_tiles)
+        lbvh_step_cleared(step, "BlockCounts", row_bytes(shape) * shape.passes * shape.block_tiles);
 }
 
-static void create_one_group(LbvhStep *step, Onesweep *sort, Shape shape)
+static bool suits_counting(LbvhStep *step)
 {
-    sort->groups = sort->dispatches = 1;
-    /* A key's own names or shared memory may not fit beside a tile's. */
+    /* Whoever sets one of these asks for the passes. */
+    static const char *const of_passes[] = {"group_size", "keys_per_thread", "digit_bits",
+                                            "shortcut", "ranking"};
+    for (unsigned i = 0; i < G_N_ELEMENTS(of_passes); i++)
+        if (lbvh_step_parameter(step, of_passes[i]))
+            return false;
+    uint32_t count = lbvh_step_count(step);
+    uint64_t words = lbvh_round_up(count, COUNTED_KEYS_STEP) * lbvh_step_sort_words(step);
+    return count <= lbvh_step_parameter(step, "counting") &&
+           (words + COUNTING_THREADS) * sizeof(uint32_t) <=
+               lbvh_step_device(step)->max_shared_bytes;
+}
+
+static void create_counting(LbvhStep *step, Onesweep *sort)
+{
+    uint32_t count = lbvh_step_count(step);
+    LbvhBuffer *keys = lbvh_step_find(step, "Keys");
     if (is_fused(lbvh_step_pipeline(step))) {
-        lbvh_step_define(step, "MAKE_KEYS", true);
-        lbvh_step_define(step, "MOST_KEYS_AT_ONCE", MIN(shape.keys_per_thread, KEYS_AT_ONCE));
-        sort->scatter = lbvh_step_try_kernel(step, "onesweep/one_tile.glsl");
-        sort->scatter_makes_keys = sort->scatter != NULL;
-        if (sort->scatter)
-            return;
-        create_count(step, sort, shape);
+        lbvh_step_define(step, "MOST_KEYS_AT_ONCE", 1);
+        sort->first = lbvh_step_kernel(step, "hooks/key.glsl");
+        sort->first_groups = lbvh_divide_up(count, LBVH_KEY_GROUP_SIZE);
+        if (sort->first)
+            lbvh_kernel_bind(sort->first, "Keys", keys);
     }
-    lbvh_step_define(step, "MAKE_KEYS", false);
-    sort->scatter = lbvh_step_kernel(step, "onesweep/one_tile.glsl");
+    unsigned own_keys = LEAST_OWN_KEYS;
+    while (own_keys < COUNTING_THREADS &&
+           own_keys * lbvh_step_device(step)->multiprocessors < count)
+        own_keys *= 2;
+    lbvh_step_define(step, "COUNTING_THREADS", COUNTING_THREADS);
+    lbvh_step_define(step, "OWN_KEYS", own_keys);
+    lbvh_step_define(step, "MOST_KEYS", (unsigned)lbvh_round_up(count, COUNTED_KEYS_STEP));
+    sort->counting = lbvh_step_kernel(step, "onesweep/counting.glsl");
+    sort->groups = lbvh_divide_up(count, own_keys);
+    lbvh_step_name(step, "UnsortedKeys", keys);
+    lbvh_step_buffer(step, "Keys", lbvh_buffer_bytes(keys));
+    lbvh_step_moves(step, LBVH_STAGE_SORT, (2 * lbvh_step_sort_words(step) + 1) * sizeof(uint32_t));
 }
 
 static void create_buffers(LbvhStep *step, Onesweep *sort, Shape shape)
@@ -133,9 +167,9 @@ static void create_buffers(LbvhStep *step, Onesweep *sort, Shape shape)
     LbvhBuffer *centres = lbvh_step_find(step, "Centres");
     sort->items[0] = lbvh_step_buffer(step, "Items", bytes);
     sort->items[1] = centres ? centres : lbvh_step_buffer(step, "Items", bytes);
-    bool is_in_place = lbvh_step_sort_words(step) == 1 && sort->dispatches > 1;
-    LbvhBuffer *sorted =
-        is_in_place ? keys : lbvh_step_buffer(step, "Keys", lbvh_buffer_bytes(keys));
+    LbvhBuffer *sorted = lbvh_step_sort_words(step) == 1
+                             ? keys
+                             : lbvh_step_buffer(step, "Keys", lbvh_buffer_bytes(keys));
     sort->buffers = (LbvhSortBuffers){{keys, sorted}, {ids, ids}};
 }
 
@@ -172,6 +206,10 @@ static void create_shortcut(LbvhStep *step, Onesweep *sort, unsigned group_size)
 static void create(LbvhStep *step, void *state)
 {
     Onesweep *sort = state;
+    if (suits_counting(step)) {
+        create_counting(step, sort);
+        return;
+    }
     unsigned words = lbvh_step_sort_words(step);
     bool shortcut = words > 1 && lbvh_step_choose(step, "shortcut",
                                                   lbvh_step_tuning(step, "onesweep.shortcut")
@@ -180,13 +218,11 @@ static void create(LbvhStep *step, void *state)
     Shape shape = choose_shape(step, words == 1 || shortcut);
     choose_ranking(step);
     define_shape(step, shape);
-    sort->dispatches = shape.passes;
-    (shape.tiles == 1 && suits_one_group(step, shape) ? create_one_group
-                                                      : create_look_back)(step, sort, shape);
+    sort->passes = shape.passes;
+    create_look_back(step, sort, shape);
     if (!sort->scatter)
         return;
-    lbvh_kernel_bind(sort->count ? sort->count : sort->scatter, "Keys",
-                     lbvh_step_find(step, "Keys"));
+    lbvh_kernel_bind(sort->first, "Keys", lbvh_step_find(step, "Keys"));
     create_buffers(step, sort, shape);
     if (shortcut)
         create_shortcut(step, sort, shape.group_size);
@@ -213,12 +249,12 @@ static void run_pass(const Onesweep *sort, unsigned pass)
 static void run(LbvhStep *step, void *state)
 {
     const Onesweep *sort = state;
-    if (sort->count)
-        lbvh_kernel_dispatch(sort->count, sort->count_groups);
-    if (sort->scatter_makes_keys)
-        run_pass(sort, 0);
+    if (sort->first)
+        lbvh_kernel_dispatch(sort->first, sort->first_groups);
     lbvh_step_enter(step, LBVH_STAGE_SORT);
-    for (unsigned pass = sort->scatter_makes_keys; pass < sort->dispatches; pass++)
+    if (sort->counting)
+        lbvh_kernel_dispatch(sort->counting, sort->groups);
+    for (unsigned pass = 0; pass < sort->passes; pass++)
         run_pass(sort, pass);
     if (!sort->runs)
         return;

@@ -76,9 +76,6 @@ unsigned lbvh_step_macro(const LbvhStep *step, const char *macro);
 /* `file` is relative to the variant's folder, or else to kernels/; NULL is its own .glsl. */
 LbvhKernel *lbvh_step_kernel(LbvhStep *step, const char *file);
 
-/* The same, but if it does not compile the step goes on, and the result is NULL. */
-LbvhKernel *lbvh_step_try_kernel(LbvhStep *step, const char *file);
-
 /* Adds to the bytes that a build must read and write in a stage, for its share of bandwidth. */
 void lbvh_step_moves(LbvhStep *step, LbvhStage stage, uint64_t bytes_per_reference);
 

@@ -1,9 +1,8 @@
 // Counts the digits of all passes at once. With MAKE_KEYS it is the key pass too.
 #if MAKE_KEYS
+#define KEEPS_GROUP_SIZE
 #include <internal/key_pass.glsl>
 #else
-#undef GROUP_SIZE
-#define GROUP_SIZE LBVH_KEY_GROUP_SIZE
 #include <key.glsl>
 #include <subgroup.glsl>
 readonly restrict buffer Keys { uvec4 key_quads[]; };

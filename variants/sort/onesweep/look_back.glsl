@@ -1,6 +1,18 @@
 // Decoupled look-back (Merrill and Garland 2016): a tile adds up the counts of earlier tiles, until
 // it meets one that knows its own sum. It counts a late tile itself (Smith, Levien and Owens 2025).
-#include "passes.glsl"
+#include <prefetch.glsl>
+
+// The passes take the digits of the keys from bit FIRST_BIT of word FIRST_WORD on.
+uint pass = 0u, digit_word = 0u, digit_shift = 0u;
+#define OWN_PASS_DESCRIPTION
+#include <radix_tile.glsl>
+
+void start_pass(uint number)
+{
+    pass = number;
+    digit_word = FIRST_WORD + pass / PASSES_PER_WORD;
+    digit_shift = FIRST_BIT + pass % PASSES_PER_WORD * DIGIT_BITS;
+}
 
 uvec2 totals = uvec2(0); // of the thread's two digits, from the pass's histogram
 
@@ -18,9 +30,18 @@ uint status_index(uint tile)
     return (LOOK + pass * TILE_COUNT + tile) * PAIRS + THREAD;
 }
 
+#if BLOCK_TILES
+#include "blocks.glsl"
+#endif
+
 uvec2 tile_counted(uint tile, uvec2 counts)
 {
-    status[status_index(tile)] = counts | (tile == 0u ? TOTAL : OWN);
+    if (!IS_PREFETCH_GROUP) {
+        status[status_index(tile)] = counts | (tile == 0u ? TOTAL : OWN);
+#if BLOCK_TILES
+        add_to_block(tile, counts);
+#endif
+    }
     latest_missing_tile = 0u;
     return totals;
 }
@@ -74,6 +95,10 @@ void tile_needs_places(uint tile, uvec2 counts)
     bool waiting = THREAD < PAIRS;
     uint missing = tile, polls = PATIENCE;
     uvec2 sum = uvec2(0);
+#if BLOCK_TILES
+    if (waiting && add_up_blocks(tile, sum))
+        missing = 0u;
+#endif
     for (;;) {
         if (waiting) {
             look_back(missing, sum, polls);
@@ -81,7 +106,8 @@ void tile_needs_places(uint tile, uvec2 counts)
             if (waiting) {
                 atomicMax(latest_missing_tile, missing);
             } else {
-                status[status_index(tile)] = sum + counts | TOTAL;
+                if (BLOCK_TILES == 0)
+                    status[status_index(tile)] = sum + counts | TOTAL;
                 place_digits(sum);
             }
         }

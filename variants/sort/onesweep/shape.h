@@ -4,7 +4,8 @@
 #include "pipeline/variant.h"
 
 enum {
-    LEAST_TILE = 1024
+    LEAST_TILE = 1024,
+    MOST_BLOCK_TILES = 15 /* their arrivals are counted in a byte */
 };
 
 typedef struct {
@@ -12,7 +13,9 @@ typedef struct {
     unsigned first_word, first_bit, digit_bits, passes;
     unsigned group_size, keys_per_thread;
     uint32_t tiles;
-    unsigned look; /* tiles that one step of a look back reads */
+    unsigned look;        /* tiles that one step of a look back reads */
+    unsigned block_tiles; /* of onesweep/blocks.glsl, or 0 */
+    bool prefetches;
 } Shape;
 
 static inline uint64_t row_bytes(Shape shape)
@@ -34,11 +37,6 @@ static inline unsigned shared_bytes(const LbvhGpuInfo *device, Shape shape)
     return (tile_words + 2 * digits) * sizeof(uint32_t);
 }
 
-static inline bool suits_one_group(const LbvhStep *step, Shape shape)
-{
-    return shape.is_paired && lbvh_step_count(step) <= lbvh_step_parameter(step, "one_group");
-}
-
 /* Where one tile fills a multiprocessor, the tiles should come in whole waves, and as few as can
  * be. Gives the keys a thread, and sets `look`. */
 static inline unsigned fit_tiles(LbvhStep *step, Shape *shape)
@@ -56,8 +54,6 @@ static inline unsigned fit_tiles(LbvhStep *step, Shape *shape)
                                             : 6;
     if (fixed_keys)
         return fixed_keys;
-    if (suits_one_group(step, *shape))
-        return MIN(lbvh_divide_up(count, shape->group_size), most);
     return lbvh_divide_up(MAX(share, LEAST_TILE), shape->group_size * waves);
 }
 
@@ -65,6 +61,20 @@ static inline Shape with_counts(const LbvhStep *step, Shape shape)
 {
     shape.passes = (lbvh_step_sort_words(step) - shape.first_word) * (32 / shape.digit_bits);
     shape.tiles = lbvh_divide_up(lbvh_step_count(step), shape.group_size * shape.keys_per_thread);
+    return shape;
+}
+
+static inline Shape with_blocks(LbvhStep *step, Shape shape)
+{
+    uint32_t multiprocessors = lbvh_step_device(step)->multiprocessors;
+    if (!lbvh_step_parameter(step, "blocks") ||
+        shape.tiles > MIN(multiprocessors, MOST_BLOCK_TILES * MOST_BLOCK_TILES))
+        return shape;
+    /* In steps of 3, so that few programs serve all sizes. */
+    while (shape.block_tiles * shape.block_tiles < shape.tiles)
+        shape.block_tiles += 3;
+    shape.look = 2;
+    shape.prefetches = shape.tiles < multiprocessors && lbvh_step_parameter(step, "prefetch");
     return shape;
 }
 
@@ -103,7 +113,7 @@ static inline Shape choose_shape(LbvhStep *step, bool is_paired)
     shape.first_bit = shape.digit_bits == 10 ? top_bits - 30 : 0;
     shape.keys_per_thread = lbvh_step_choose(step, "keys_per_thread", fit_tiles(step, &shape));
     check_shape(step, shape, may_take_ten_bits);
-    return with_counts(step, shape);
+    return with_blocks(step, with_counts(step, shape));
 }
 
 /* Of the sort that stands by behind the shortcut. */
@@ -124,4 +134,6 @@ static inline void define_shape(LbvhStep *step, Shape shape)
     lbvh_step_define(step, "GROUP_SIZE", shape.group_size);
     lbvh_step_define(step, "KEYS_PER_THREAD", shape.keys_per_thread);
     lbvh_step_define(step, "LOOK", shape.look);
+    lbvh_step_define(step, "BLOCK_TILES", shape.block_tiles);
+    lbvh_step_define(step, "PREFETCH", shape.prefetches);
 }

@@ -292,6 +292,7 @@ static LbvhExit work(LbvhWorker *worker, void *state, void *context, GError **er
     if (number && !device->software)
         return LBVH_EXIT_OK; /* on a GPU, one worker's hang would stall the others */
 
+    lbvh_gpu_read_shaders_once(gpu);
     static char buffer[1 << 16]; /* a row's lines go out in one write */
     setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
     g_autoptr(GArray) cases = list_cases(check, device);

@@ -27,6 +27,7 @@ struct LbvhGpu {
     GError *fault; /* the first since lbvh_gpu_finish */
     GPtrArray *findings;
     GHashTable *programs;             /* LbvhProgram, by the hash of its source */
+    GHashTable *described_programs;   /* the same, by lbvh_shader_describe; or NULL */
     const LbvhKernel *current_kernel; /* only compared: it may have been freed */
     /* The group counts of the last indirect dispatch, unless a kernel may have written them since.
      * Another dispatch from them needs no barrier, which takes 4 us. */

@@ -119,6 +119,11 @@ bool lbvh_gpu_set_debugging(LbvhGpu *gpu, bool debugging)
     return before;
 }
 
+void lbvh_gpu_read_shaders_once(LbvhGpu *gpu)
+{
+    gpu->described_programs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}
+
 static LbvhBuffer zeroed_quad(LbvhGpu *gpu)
 {
     LbvhBuffer buffer = {.gpu = gpu, .bytes = sizeof(uint32_t[4])};
@@ -216,6 +221,7 @@ void lbvh_gpu_close(LbvhGpu *gpu)
     lbvh_kernel_free(gpu->copy);
     lbvh_kernel_free(gpu->poison);
     lbvh_buffer_free(gpu->debug_log);
+    g_clear_pointer(&gpu->described_programs, g_hash_table_unref);
     g_hash_table_unref(gpu->programs);
     /* The device's own buffers go with the context. */
     eglMakeCurrent(gpu->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);

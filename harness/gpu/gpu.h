@@ -15,6 +15,10 @@ void lbvh_gpu_enable_debugging(void);
 /* The same for the kernels that this device compiles from now on. Returns the setting before. */
 bool lbvh_gpu_set_debugging(LbvhGpu *gpu, bool debugging);
 
+/* Joining a shader's files takes a millisecond. From now on that is done once for each shader and
+ * set of macros, so later changes to the files may go unseen. */
+void lbvh_gpu_read_shaders_once(LbvhGpu *gpu);
+
 /* Devices that are opened from now on, also by child processes, take this table after the stock
  * one. NULL stands for none. */
 void lbvh_gpu_use_tuning_file(const char *path);

@@ -137,7 +137,7 @@ static bool find_resources(LbvhProgram *program, GError **error)
     return find_blocks(program, error);
 }
 
-LbvhProgram *lbvh_program_find(LbvhGpu *gpu, const LbvhShader *shader, GError **error)
+static LbvhProgram *find_by_source(LbvhGpu *gpu, const LbvhShader *shader, GError **error)
 {
     g_autoptr(LbvhSource) source = lbvh_source_new(shader, &gpu->info, error);
     if (!source)
@@ -161,6 +161,20 @@ LbvhProgram *lbvh_program_find(LbvhGpu *gpu, const LbvhShader *shader, GError **
     }
     g_hash_table_insert(gpu->programs, program->hash, program);
     dump_source(source, program->hash);
+    return program;
+}
+
+LbvhProgram *lbvh_program_find(LbvhGpu *gpu, const LbvhShader *shader, GError **error)
+{
+    if (!gpu->described_programs)
+        return find_by_source(gpu, shader, error);
+    g_autofree char *description = lbvh_shader_describe(shader, &gpu->info);
+    LbvhProgram *program = g_hash_table_lookup(gpu->described_programs, description);
+    if (program)
+        return program;
+    program = find_by_source(gpu, shader, error);
+    if (program)
+        g_hash_table_insert(gpu->described_programs, g_steal_pointer(&description), program);
     return program;
 }
 

@@ -103,6 +103,12 @@ static bool expand_file(Expansion *expansion, const char *path, GError **error)
     return true;
 }
 
+static GList *sorted_names(GHashTable *table)
+{
+    return table ? g_list_sort(g_hash_table_get_keys(table), (GCompareFunc)strcmp) : NULL;
+}
+
+/* Without a body, it has every macro. */
 static GString *preamble(const LbvhShader *shader, const LbvhGpuInfo *device, const char *body)
 {
     GString *text = g_string_new("#version 450\n"
@@ -113,15 +119,25 @@ static GString *preamble(const LbvhShader *shader, const LbvhGpuInfo *device, co
     if (shader->overlaps || device->caps_loops)
         g_string_append_printf(text, "#define main %s_main\n",
                                shader->overlaps ? "overlapped" : "kernel");
-    if (!shader->defines)
-        return text;
-    g_autoptr(GList) names =
-        g_list_sort(g_hash_table_get_keys(shader->defines), (GCompareFunc)strcmp);
+    g_autoptr(GList) names = sorted_names(shader->defines);
     for (const GList *name = names; name; name = name->next)
-        if (strstr(body, name->data))
+        if (!body || strstr(body, name->data))
             g_string_append_printf(text, "#define %s %s\n", (char *)name->data,
                                    (char *)g_hash_table_lookup(shader->defines, name->data));
     return text;
+}
+
+char *lbvh_shader_describe(const LbvhShader *shader, const LbvhGpuInfo *device)
+{
+    GString *text = preamble(shader, device, NULL);
+    g_string_append_printf(text, "%s\n%s\n%d\n", shader->file, shader->folder ? shader->folder : "",
+                           device->debugging);
+    g_autoptr(GList) names = sorted_names(shader->includes);
+    for (const GList *name = names; name; name = name->next) {
+        const char *file = g_hash_table_lookup(shader->includes, name->data);
+        g_string_append_printf(text, "%s %s\n", (char *)name->data, file ? file : "");
+    }
+    return g_string_free(text, false);
 }
 
 LbvhSource *lbvh_source_new(const LbvhShader *shader, const LbvhGpuInfo *device, GError **error)

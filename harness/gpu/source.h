@@ -13,6 +13,9 @@ typedef struct {
     bool overlaps;                 /* its dispatches are ordered through memory */
 } LbvhShader;
 
+/* Equal descriptions give equal sources, as long as no file changes. The caller frees it. */
+char *lbvh_shader_describe(const LbvhShader *shader, const LbvhGpuInfo *device);
+
 /* The text names its files by number, so that it is the same wherever they lie. */
 typedef struct {
     GString *text;

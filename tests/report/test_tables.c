@@ -175,6 +175,13 @@ Test(runs, are_refused_when_ambiguous_or_empty)
 }
 
 /* Stored runs must open in every later release. */
+Test(tables, come_from_a_run_of_the_first_release)
+{
+    report_text(LBVH_SOURCE_DIR "/tests/results/run-6c480eb");
+    expect_in(text_of("out/tables/build.md"), "| spans | 1.306‡ | **1.393** |");
+    expect_in(text_of("out/tables/pairs.md"), "| spans | **0.9404** | **0.7269** |");
+}
+
 Test(tables, come_from_the_committed_baseline)
 {
     const char *baseline = LBVH_SOURCE_DIR "/results/baseline-h100";

@@ -10,6 +10,8 @@
 static const double FRAMES_A_SECOND = 30;
 /* A tree decays from frame to frame, and a desktop's watchdog may end a dispatch after 2 s. */
 static const double LONGEST_GPU_QUERY_MS = 500;
+/* In software it would grow until it counts as hung. But there a sound tree may take seconds. */
+static const double LONGEST_SOFTWARE_QUERY_MS = 2000, MOST_SOFTWARE_GROWTH = 10;
 
 enum {
     REBUILD,
@@ -29,6 +31,15 @@ typedef struct {
 static const char *note_column(int strategy)
 {
     return lbvh_column(strategy_names[strategy], "note");
+}
+
+static double longest_query_ms(const Playback *playback)
+{
+    if (!lbvh_gpu_info(playback->updates[REBUILD]->scene->gpu)->software)
+        return LONGEST_GPU_QUERY_MS;
+    const GPtrArray *rows = playback->table->rows;
+    double first_ms = rows->len ? lbvh_row_number(rows->pdata[0], "query_ms") : INFINITY;
+    return fmax(LONGEST_SOFTWARE_QUERY_MS, MOST_SOFTWARE_GROWTH * first_ms);
 }
 
 /* `*sum_ms` is NAN from the frame on in which a query cannot run, or is stopped. */
@@ -53,8 +64,7 @@ static bool time_queries(const Playback *playback, int strategy, unsigned frame,
             lbvh_row_printf(playback->cells, note_column(strategy),
                             "%s was stopped at frame %u: %s", query->variant->name, frame,
                             query->obstacle->message);
-        else if (has_next && ms[i].value > LONGEST_GPU_QUERY_MS &&
-                 !lbvh_gpu_info(tree->scene.gpu)->software)
+        else if (has_next && ms[i].value > longest_query_ms(playback))
             lbvh_row_printf(playback->cells, note_column(strategy),
                             "%s was stopped at frame %u: it had grown to %.0f ms",
                             query->variant->name, frame + 1, ms[i].value);

@@ -46,8 +46,8 @@ static const char *report_suite(const char *name)
 /* The manual quotes this report. */
 Test(stock_outline, of_the_baseline_finds_all_its_rows_in_the_committed_run)
 {
-    expect_not_in(report_text(LBVH_SOURCE_DIR "/results/baseline-h100", "--outline", "baseline"),
-                  "lbvh: [");
+    const char *run = LBVH_SOURCE_DIR "/results/baseline-h100";
+    expect_not_in(report_text(run, "--outline", "baseline"), "lbvh: [");
     expect_in(text_of("out/tables/lbvh-30.md"), "speed-up of spans");
 }
 

@@ -177,7 +177,8 @@ Test(runs, are_refused_when_ambiguous_or_empty)
 /* Stored runs must open in every later release. */
 Test(tables, come_from_a_run_of_the_first_release)
 {
-    report_text(LBVH_SOURCE_DIR "/tests/results/run-6c480eb");
+    const char *run = LBVH_SOURCE_DIR "/tests/results/run-6c480eb";
+    report_text(run);
     expect_in(text_of("out/tables/build.md"), "| spans | 1.306‡ | **1.393** |");
     expect_in(text_of("out/tables/pairs.md"), "| spans | **0.9404** | **0.7269** |");
 }

@@ -175,6 +175,18 @@ static bool read_section(GKeyFile *suite, const char *group, bool is_sweep, cons
     return true;
 }
 
+/* Here a message can still name the file. Later the options are mixed in. */
+static bool check_settings(const json_t *request, GError **error)
+{
+    for (int software = 0; software < 2; software++) {
+        g_autoptr(json_t) chosen = json_deep_copy(request);
+        lbvh_request_choose_device(chosen, software);
+        if (!lbvh_settings_parse(chosen, &(LbvhSettings){0}, error))
+            return false;
+    }
+    return true;
+}
+
 static json_t *load_suite(const char *path, GError **error)
 {
     g_autoptr(GKeyFile) suite = lbvh_read_ini(path, error);
@@ -191,7 +203,8 @@ static json_t *load_suite(const char *path, GError **error)
         json_t *section = is_sweep ? json_object() : json_object_get(request, "settings");
         if (is_sweep)
             json_array_append_new(sweeps, section);
-        if (!read_section(suite, *group, is_sweep, folder, section, error)) {
+        if (!read_section(suite, *group, is_sweep, folder, section, error) ||
+            (!is_sweep && !check_settings(request, error))) {
             g_prefix_error(error, "%s: [%s]: ", path, *group);
             return NULL;
         }

@@ -43,6 +43,8 @@ Test(suite, errors_name_the_file_the_section_and_the_cause)
         {"[a]\nbits =\n", "mine.ini: [a]: bits has no value"},
         {"[a]\nbudget = 1\n", "Settings go under [settings]"},
         {"[settings]\nbudget = 1\n", "mine.ini: no section"},
+        {"[settings]\nchecks = once.\n[a]\nbits = 30\n", "mine.ini: [settings]: checks 'once.'"},
+        {"[settings]\nbudget.software = x\n[a]\nbits = 30\n", "mine.ini: [settings]: budget 'x'"},
         {"[a]\nscene = \"mesh.obj\"\n", "mine.ini: [a]: scene: \"mesh.obj\" has quotes"},
         {"[a]\nbits = 30, '63'\n", "has quotes"},
         {"[a]\nset = grid.shape=“cubic”\n", "has quotes"},

@@ -1,6 +1,7 @@
 #include "scene/catalogue.h"
 
 #include "base/paths.h"
+#include "base/text_file.h"
 #include "scene/file.h"
 #include "scene/generators.h"
 
@@ -76,8 +77,13 @@ GPtrArray *lbvh_catalogue_load(GError **error)
     const char *chosen = g_getenv("LBVH_CATALOGUE");
     g_autofree char *path =
         chosen && *chosen ? g_strdup(chosen) : lbvh_data_path("datasets/catalogue.ini");
+    /* Not lbvh_read_ini, which would cut a credit at a #. */
+    g_auto(GStrv) lines = lbvh_read_lines(path, error);
+    if (!lines)
+        return NULL;
+    g_autofree char *text = g_strjoinv("\n", lines);
     g_autoptr(GKeyFile) file = g_key_file_new();
-    if (!g_key_file_load_from_file(file, path, G_KEY_FILE_NONE, error)) {
+    if (!g_key_file_load_from_data(file, text, (gsize)-1, G_KEY_FILE_NONE, error)) {
         g_prefix_error(error, "%s: ", path);
         return NULL;
     }

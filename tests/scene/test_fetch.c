@@ -101,6 +101,18 @@ static void offer_archive(const char *name)
     offer(name, "member = tent.obj");
 }
 
+Test(catalogue, reads_as_windows_saves_it)
+{
+    const char *text = "\xef\xbb\xbf[tent]\r\ncredit = Studio #9\r\nlicence = MIT\r\n\r\n"
+                       "source = here\r\ntriangles = 2\r\n";
+    g_setenv("LBVH_CATALOGUE", scratch_file("catalogue.ini", text, -1), true);
+    g_autoptr(GPtrArray) catalogue = lbvh_catalogue_load(NULL);
+    cr_assert_not_null(catalogue);
+    const LbvhCatalogueEntry *entry = lbvh_catalogue_find(catalogue, "tent");
+    cr_assert_not_null(entry);
+    cr_expect_str_eq(entry->credit, "Studio #9");
+}
+
 Test(fetch, unpacks_a_zip_and_downloads_it_once)
 {
     offer_archive("tent.zip");

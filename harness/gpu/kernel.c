@@ -1,4 +1,5 @@
 #include "abi.h"
+#include "base/compare.h"
 #include "gpu/context.h"
 #include "gpu/debug_log.h"
 #include "gpu/program.h"
@@ -92,9 +93,7 @@ const LbvhBuffer *lbvh_kernel_find(const LbvhKernel *kernel, const char *name)
 
 char *lbvh_kernel_buffer_names(const LbvhKernel *kernel)
 {
-    g_autoptr(GList) names =
-        kernel->offered ? g_list_sort(g_hash_table_get_keys(kernel->offered), (GCompareFunc)strcmp)
-                        : NULL;
+    g_autoptr(GList) names = lbvh_sorted_names(kernel->offered);
     GString *text = g_string_new(names ? NULL : "none");
     for (const GList *name = names; name; name = name->next)
         g_string_append_printf(text, name->prev ? ", %s" : "%s", (char *)name->data);

@@ -1,5 +1,6 @@
 #include "gpu/source.h"
 
+#include "base/compare.h"
 #include "base/paths.h"
 #include "base/text_file.h"
 #include "gpu/debug_calls.h"
@@ -103,11 +104,6 @@ static bool expand_file(Expansion *expansion, const char *path, GError **error)
     return true;
 }
 
-static GList *sorted_names(GHashTable *table)
-{
-    return table ? g_list_sort(g_hash_table_get_keys(table), (GCompareFunc)strcmp) : NULL;
-}
-
 /* Without a body, it has every macro. */
 static GString *preamble(const LbvhShader *shader, const LbvhGpuInfo *device, const char *body)
 {
@@ -119,7 +115,7 @@ static GString *preamble(const LbvhShader *shader, const LbvhGpuInfo *device, co
     if (shader->overlaps || device->caps_loops)
         g_string_append_printf(text, "#define main %s_main\n",
                                shader->overlaps ? "overlapped" : "kernel");
-    g_autoptr(GList) names = sorted_names(shader->defines);
+    g_autoptr(GList) names = lbvh_sorted_names(shader->defines);
     for (const GList *name = names; name; name = name->next)
         if (!body || strstr(body, name->data))
             g_string_append_printf(text, "#define %s %s\n", (char *)name->data,
@@ -132,7 +128,7 @@ char *lbvh_shader_describe(const LbvhShader *shader, const LbvhGpuInfo *device)
     GString *text = preamble(shader, device, NULL);
     g_string_append_printf(text, "%s\n%s\n%d\n", shader->file, shader->folder ? shader->folder : "",
                            device->debugging);
-    g_autoptr(GList) names = sorted_names(shader->includes);
+    g_autoptr(GList) names = lbvh_sorted_names(shader->includes);
     for (const GList *name = names; name; name = name->next) {
         const char *file = g_hash_table_lookup(shader->includes, name->data);
         g_string_append_printf(text, "%s %s\n", (char *)name->data, file ? file : "");

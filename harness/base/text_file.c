@@ -9,7 +9,7 @@ enum {
     MAX_INI_BYTES = 1 << 20
 };
 
-GStrv lbvh_read_lines(const char *path, GError **error)
+char *lbvh_read_text(const char *path, GError **error)
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     g_autofree char *contents = NULL;
@@ -25,7 +25,14 @@ GStrv lbvh_read_lines(const char *path, GError **error)
     /* Text pasted from a web page has no-break spaces. */
     g_autoptr(GString) text = g_string_new(contents + start);
     g_string_replace(text, "\u00a0", " ", 0);
-    return g_regex_split_simple("\r\n|\r|\n", text->str, G_REGEX_RAW, 0);
+    g_autoptr(GRegex) line_end = g_regex_new("\r\n?", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_literal(line_end, text->str, -1, 0, "\n", 0, NULL);
+}
+
+GStrv lbvh_read_lines(const char *path, GError **error)
+{
+    g_autofree char *text = lbvh_read_text(path, error);
+    return text ? g_strsplit(text, "\n", -1) : NULL;
 }
 
 GKeyFile *lbvh_read_ini(const char *path, GError **error)
@@ -36,13 +43,12 @@ GKeyFile *lbvh_read_ini(const char *path, GError **error)
         lbvh_fail(error, LBVH_ERROR_INPUT, "%s: expected a plain file of at most 1 MiB", path);
         return NULL;
     }
-    g_auto(GStrv) lines = lbvh_read_lines(path, error);
-    if (!lines)
+    g_autofree char *text = lbvh_read_text(path, error);
+    if (!text)
         return NULL;
     /* GKeyFile takes only whole lines that start with # as comments. */
     g_autoptr(GRegex) comment =
         g_regex_new("^\\h*;.*|\\h+#.*", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    g_autofree char *text = g_strjoinv("\n", lines);
     g_autofree char *clean = g_regex_replace_literal(comment, text, -1, 0, "", 0, NULL);
     g_autoptr(GKeyFile) ini = g_key_file_new();
     if (g_key_file_load_from_data(ini, clean, (size_t)-1, 0, error))

@@ -2,7 +2,10 @@
 
 #include <glib.h>
 
-/* The lines of a small text file, without a byte order mark, line ends or no-break spaces. */
+/* A small text file, without a byte order mark or no-break spaces. Its line ends become \n. */
+char *lbvh_read_text(const char *path, GError **error);
+
+/* The same as lines, without their ends. */
 GStrv lbvh_read_lines(const char *path, GError **error);
 
 /* An INI file that a user wrote. A comment may also start with ; or follow a value. */

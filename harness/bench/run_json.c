@@ -14,10 +14,9 @@ static json_t *bibtex_of(const LbvhVariant *variant)
 {
     g_autofree char *path = g_strdup_printf("%s/%s.bib", variant->folder, variant->name);
     g_autoptr(GError) fault = NULL;
-    g_auto(GStrv) lines = lbvh_read_lines(path, &fault);
-    if (!lines && !g_error_matches(fault, G_FILE_ERROR, G_FILE_ERROR_NOENT))
+    g_autofree char *text = lbvh_read_text(path, &fault);
+    if (!text && !g_error_matches(fault, G_FILE_ERROR, G_FILE_ERROR_NOENT))
         g_printerr("lbvh: %s\n", fault->message);
-    g_autofree char *text = lines ? g_strjoinv("\n", lines) : NULL;
     return lbvh_json_string(text);
 }
 

@@ -77,11 +77,15 @@ GPtrArray *lbvh_catalogue_load(GError **error)
     const char *chosen = g_getenv("LBVH_CATALOGUE");
     g_autofree char *path =
         chosen && *chosen ? g_strdup(chosen) : lbvh_data_path("datasets/catalogue.ini");
-    /* Not lbvh_read_ini, which would cut a credit at a #. */
-    g_auto(GStrv) lines = lbvh_read_lines(path, error);
-    if (!lines)
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        lbvh_fail(error, LBVH_ERROR_INPUT, "%s: the catalogue is missing, or not a plain file",
+                  path);
         return NULL;
-    g_autofree char *text = g_strjoinv("\n", lines);
+    }
+    /* Not lbvh_read_ini, which would cut a credit at a #. */
+    g_autofree char *text = lbvh_read_text(path, error);
+    if (!text)
+        return NULL;
     g_autoptr(GKeyFile) file = g_key_file_new();
     if (!g_key_file_load_from_data(file, text, (gsize)-1, G_KEY_FILE_NONE, error)) {
         g_prefix_error(error, "%s: ", path);

@@ -80,15 +80,15 @@ Test(resume, keeps_a_frames_csv_of_the_users)
 
 Test(resume, is_not_offered_after_an_interrupt_before_the_first_row)
 {
-    /* The run waits for ever to read the catalogue from this pipe. */
-    cr_assert_eq(mkfifo(scratch_path("catalogue.ini"), 0600), 0);
-    g_setenv("LBVH_CATALOGUE", scratch_path("catalogue.ini"), true);
+    /* The run waits for ever to read a variant from this pipe. */
+    scratch_file("mine/key/README", "", -1);
+    cr_assert_eq(mkfifo(scratch_path("mine/key/stuck.glsl"), 0600), 0);
     signal(SIGINT, SIG_DFL);
     g_autofree char *program = program_path();
-    g_autoptr(GSubprocess) run =
-        g_subprocess_new(G_SUBPROCESS_FLAGS_STDERR_PIPE, NULL, program, "bench", "--scene",
-                         "gen:soup:9", QUICKLY, "--out", scratch_path("a"), NULL);
-    FILE *pipe = fopen(scratch_path("catalogue.ini"), "we");
+    g_autoptr(GSubprocess) run = g_subprocess_new(
+        G_SUBPROCESS_FLAGS_STDERR_PIPE, NULL, program, "bench", "--scene", "gen:soup:9",
+        "--variants", scratch_path("mine"), QUICKLY, "--out", scratch_path("a"), NULL);
+    FILE *pipe = fopen(scratch_path("mine/key/stuck.glsl"), "we");
     cr_assert_not_null(pipe);
     g_subprocess_send_signal(run, SIGINT);
     g_subprocess_wait(run, NULL, NULL);

@@ -113,6 +113,14 @@ Test(catalogue, reads_as_windows_saves_it)
     cr_expect_str_eq(entry->credit, "Studio #9");
 }
 
+Test(catalogue, must_be_a_plain_file)
+{
+    g_setenv("LBVH_CATALOGUE", "/dev/null", true);
+    g_autoptr(GError) error = NULL;
+    cr_assert_null(lbvh_catalogue_load(&error));
+    cr_expect_str_eq(error->message, "/dev/null: the catalogue is missing, or not a plain file");
+}
+
 Test(fetch, unpacks_a_zip_and_downloads_it_once)
 {
     offer_archive("tent.zip");

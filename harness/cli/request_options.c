@@ -34,20 +34,25 @@ static void spell(GStrvBuilder *words, const char *name, char *const *arguments)
         g_strv_builder_add_many(words, option, *arguments, NULL);
 }
 
-GStrv lbvh_request_options_spell(const LbvhRequestOptions *request_options)
+GStrv lbvh_request_options_spell(const LbvhRequestOptions *request_options, bool of_rows)
 {
     const LbvhSelection *selection = &request_options->selection;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    for (int axis = 0; axis < LBVH_AXIS_COUNT; axis++)
+    for (int axis = 0; of_rows && axis < LBVH_AXIS_COUNT; axis++)
         spell(words, lbvh_axis_names[axis], selection->axes.lists[axis]);
     for (unsigned i = 0; lbvh_request_keys[i].name; i++) {
+        bool is_shard = g_str_equal(lbvh_request_keys[i].name, "shard");
+        if ((lbvh_request_keys[i].in_sweep || is_shard) != of_rows)
+            continue;
         spell(words, lbvh_request_keys[i].name, request_options->given[i].arguments);
         g_autofree char *flag = g_strconcat("--", lbvh_request_keys[i].name, NULL);
         if (request_options->given[i].flag)
             g_strv_builder_add(words, flag);
     }
-    spell(words, "variants", selection->variant_dirs);
-    spell(words, "device", (char *[]){selection->device, NULL});
+    if (!of_rows) {
+        spell(words, "variants", selection->variant_dirs);
+        spell(words, "device", (char *[]){selection->device, NULL});
+    }
     return g_strv_builder_end(words);
 }
 

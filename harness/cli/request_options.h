@@ -19,8 +19,9 @@ void lbvh_request_options_add(LbvhRequestOptions *request_options, GOptionContex
 void lbvh_request_options_clear(LbvhRequestOptions *request_options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LbvhRequestOptions, lbvh_request_options_clear)
 
-/* The options that were given, as arguments for another process. The caller frees them. */
-GStrv lbvh_request_options_spell(const LbvhRequestOptions *request_options);
+/* The options that were given, as arguments for another process: those that choose the rows, or
+ * else the others. The caller frees them. */
+GStrv lbvh_request_options_spell(const LbvhRequestOptions *request_options, bool of_rows);
 
 /* The arguments of one of lbvh_request_keys, or NULL. Borrowed. */
 char **lbvh_request_options_find(const LbvhRequestOptions *request_options, const char *key);

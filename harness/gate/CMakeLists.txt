@@ -1,1 +1,1 @@
-lbvh_module(gate lbvh_results)
+lbvh_module(gate lbvh_results lbvh_scene)

@@ -14,17 +14,20 @@ static bool observe_pair(LbvhSides *sides, const LbvhObserver *observer, unsigne
     return true;
 }
 
-static bool is_settled(const LbvhComparison *comparison, unsigned pairs, const LbvhRules *rules)
+/* Those that more pairs could settle; none if the gate is over. */
+static GPtrArray *open_findings(const LbvhComparison *comparison, unsigned pairs,
+                                const LbvhRules *rules)
 {
+    GPtrArray *findings = g_ptr_array_new();
     if (comparison->sides->incomparable ||
         lbvh_verdict_exit(comparison->worst) == LBVH_EXIT_WRONG || rules->quality_only ||
         pairs >= rules->max_pairs)
-        return true;
+        return findings;
     LbvhVerdict open = pairs < LBVH_MIN_PAIRS ? LBVH_VERDICT_PASS : LBVH_VERDICT_UNDECIDED;
     for (unsigned i = 0; i < comparison->findings->len; i++)
         if (lbvh_finding_verdict(comparison->findings->pdata[i]) == open)
-            return false;
-    return true;
+            g_ptr_array_add(findings, comparison->findings->pdata[i]);
+    return findings;
 }
 
 LbvhComparison *lbvh_gate(LbvhSides *sides, const LbvhObserver *observer, const LbvhRules *rules,
@@ -44,7 +47,11 @@ LbvhComparison *lbvh_gate(LbvhSides *sides, const LbvhObserver *observer, const 
         LbvhRules for_now = *rules;
         for_now.quality_only |= pairs < LBVH_MIN_PAIRS;
         g_autoptr(LbvhComparison) comparison = lbvh_compare(sides, &for_now);
-        if (is_settled(comparison, pairs, rules))
+        g_autoptr(GPtrArray) open = open_findings(comparison, pairs, rules);
+        if (!open->len)
             return g_steal_pointer(&comparison);
+        /* Each look has its own share of the error probability, so a pass at any of them stands. */
+        if (pairs >= LBVH_MIN_PAIRS && !observer->narrow(observer->context, open, pairs, error))
+            return NULL;
     }
 }

@@ -7,6 +7,8 @@ typedef struct {
     /* The run of one more process. Fails with LBVH_ERROR_NO_VERDICT if that side cannot give one.
      */
     LbvhRun *(*observe)(void *context, LbvhSide side, unsigned pair, GError **error);
+    /* From now on, processes need only run the rows of these findings. `pair` is the next one. */
+    bool (*narrow)(void *context, const GPtrArray *findings, unsigned pair, GError **error);
     void *context;
 } LbvhObserver;
 

@@ -1,6 +1,6 @@
 #include "gate/outputs.h"
 
-#include "base/stage.h"
+#include "gate/sweep.h"
 #include "gate/times.h"
 #include "results/text.h"
 
@@ -18,44 +18,12 @@ static void append_word(GString *command, const char *word)
     g_string_append_printf(command, " %s", quoted ? quoted : word);
 }
 
-static void append_option(GString *command, const char *name, const char *value)
-{
-    g_string_append_printf(command, " --%s", name);
-    append_word(command, value);
-}
-
-/* An invalid row has no cells of queries, but the base's may. */
-static const LbvhRow *queried_row(const LbvhFinding *finding)
-{
-    return lbvh_row_is_ok(finding->row) || !finding->rows[LBVH_SIDE_BASE]->len
-               ? finding->row
-               : finding->rows[LBVH_SIDE_BASE]->pdata[0];
-}
-
-/* A query's cells start with its name, and run.json lists the names. */
-static void append_queries(GString *command, const LbvhFinding *finding)
-{
-    static const char *const suffixes[] = {"ms", "mrays_per_s", "note"};
-    const LbvhRow *row = queried_row(finding);
-    const json_t *variants = json_object_get(finding->run->run_json, "variants");
-    for (size_t i = 0; i < json_array_size(variants); i++) {
-        const json_t *variant = json_array_get(variants, i);
-        const char *name = lbvh_json_text(variant, "name");
-        g_autofree char *stem = g_strdelimit(g_ascii_strdown(name, -1), "-", '_');
-        bool ran = false;
-        for (unsigned k = 0; k < G_N_ELEMENTS(suffixes); k++)
-            ran |= *lbvh_row_text(row, lbvh_column(stem, suffixes[k])) != '\0';
-        if (ran && g_str_equal(lbvh_json_text(variant, "kind"), "query"))
-            append_option(command, "query", name);
-    }
-    if (*lbvh_row_text(row, "frames"))
-        append_option(command, "frames", lbvh_row_text(row, "frames"));
-}
-
 static void append_values(GString *command, const char *name, const json_t *values)
 {
-    for (size_t k = 0; json_is_string(json_array_get(values, k)); k++)
-        append_option(command, name, json_string_value(json_array_get(values, k)));
+    for (size_t k = 0; json_is_string(json_array_get(values, k)); k++) {
+        g_string_append_printf(command, " --%s", name);
+        append_word(command, json_string_value(json_array_get(values, k)));
+    }
 }
 
 static void append_repeat(GString *text, const LbvhFinding *finding, const char *const *repeat)
@@ -65,20 +33,10 @@ static void append_repeat(GString *text, const LbvhFinding *finding, const char 
     g_autoptr(GString) command = g_string_new(NULL);
     for (; *repeat; repeat++)
         append_word(command, *repeat);
-    const char *name = lbvh_row_text(finding->row, "scene");
-    const char *spec = lbvh_json_text(lbvh_run_scene(run_json, name), "spec");
-    append_option(command, "scene", *spec ? spec : name);
-    for (int axis = 0; axis < LBVH_AXIS_COUNT; axis++) {
-        g_auto(GStrv) values =
-            g_strsplit(lbvh_row_text(finding->row, lbvh_axis_names[axis]), " ", -1);
-        for (char **value = values; *value; value++)
-            append_option(command, lbvh_axis_names[axis], *value);
-    }
-    append_queries(command, finding);
-    json_t *ray_keys = json_object_get(lbvh_run_scene(run_json, name), "rays"), *values = NULL;
+    g_autoptr(json_t) sweep = lbvh_finding_sweep(finding);
     const char *key = NULL;
-    if (*lbvh_row_text(queried_row(finding), "ray_source"))
-        json_object_foreach(ray_keys, key, values) append_values(command, key, values);
+    json_t *values = NULL;
+    json_object_foreach(sweep, key, values) append_values(command, key, values);
     for (unsigned i = 0; i < G_N_ELEMENTS(settings); i++)
         append_values(command, settings[i], lbvh_run_setting(run_json, settings[i]));
     /* A code block within a list, which a line break in a path must not end. */

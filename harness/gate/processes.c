@@ -3,6 +3,8 @@
 #include "base/progress.h"
 #include "gate/alternate.h"
 #include "gate/programs.h"
+#include "gate/sweep.h"
+#include "scene/scene.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -13,6 +15,7 @@ typedef struct {
     const LbvhProcesses *processes;
     LbvhSides *sides;
     char *request_paths[LBVH_SCOPE_COUNT]; /* NULL for a scope that has no section */
+    bool is_narrowed;                      /* the timed request holds only the undecided rows */
 } Gate;
 
 static void gate_clear(Gate *gate)
@@ -29,6 +32,7 @@ static bool base_refuses(const LbvhProcesses *processes, json_t *sweep)
     g_strv_builder_add_many(words, processes->programs[LBVH_SIDE_BASE], "bench", "--dry-run",
                             "--scene", "gen:soup:8", NULL);
     g_strv_builder_addv(words, (const char **)processes->options[LBVH_SIDE_BASE]);
+    g_strv_builder_addv(words, (const char **)processes->row_options);
     const char *key = NULL;
     json_t *values = NULL;
     json_object_foreach(sweep, key, values)
@@ -54,9 +58,12 @@ static LbvhScope scope_of(const LbvhProcesses *processes, json_t *sweep)
 }
 
 /* In the form of a run.json, which `bench` of every release takes. */
-static bool save_request(Gate *gate, LbvhScope scope, json_t *sweeps, GError **error)
+static bool save_request(Gate *gate, LbvhScope scope, const char *name, json_t *sweeps,
+                         GError **error)
 {
     json_t *request = json_deep_copy(gate->processes->request);
+    if (gate->is_narrowed)
+        json_object_del(json_object_get(request, "settings"), "shard");
     json_object_set(request, "sweeps", sweeps);
     json_object_set_new(request, LBVH_SCOPE_KEY, json_string(lbvh_scope_names[scope]));
     g_autoptr(json_t) file = json_pack("{s:i,s:o}", "format_version", 1, "request", request);
@@ -64,8 +71,10 @@ static bool save_request(Gate *gate, LbvhScope scope, json_t *sweeps, GError **e
     g_mkdir(folder, 0777);
     /* In full, so that no program takes it for an option. */
     g_autofree char *absolute = g_path_is_absolute(folder) ? NULL : g_get_current_dir();
-    g_autofree char *name = g_strconcat(lbvh_scope_names[scope], ".json", NULL);
-    gate->request_paths[scope] = g_build_filename(absolute ? absolute : "", folder, name, NULL);
+    g_autofree char *file_name = g_strconcat(name, ".json", NULL);
+    g_free(gate->request_paths[scope]);
+    gate->request_paths[scope] =
+        g_build_filename(absolute ? absolute : "", folder, file_name, NULL);
     return lbvh_json_save(file, gate->request_paths[scope], error);
 }
 
@@ -79,7 +88,7 @@ static bool save_requests(Gate *gate, GError **error)
     }
     for (LbvhScope scope = 0; scope < LBVH_SCOPE_COUNT; scope++) {
         json_t *own = json_array_get(by_scope, scope);
-        if (json_array_size(own) && !save_request(gate, scope, own, error))
+        if (json_array_size(own) && !save_request(gate, scope, lbvh_scope_names[scope], own, error))
             return false;
     }
     return true;
@@ -112,6 +121,8 @@ static LbvhRun *run_bench(const Gate *gate, LbvhSide side, LbvhScope scope, unsi
                             folder, "--budget", scope == LBVH_SCOPE_TIMED ? "0.25" : "0.01",
                             "--checks", pair ? "once" : "full", NULL);
     g_strv_builder_addv(words, (const char **)processes->options[side]);
+    if (!gate->is_narrowed)
+        g_strv_builder_addv(words, (const char **)processes->row_options);
     g_strv_builder_add(words, gate->request_paths[scope]);
     g_auto(GStrv) command = g_strv_builder_end(words);
     g_autofree char *complaint = NULL;
@@ -137,6 +148,29 @@ static LbvhRun *run_bench(const Gate *gate, LbvhSide side, LbvhScope scope, unsi
 static LbvhRun *observe(void *gate, LbvhSide side, unsigned pair, GError **error)
 {
     return run_bench(gate, side, LBVH_SCOPE_TIMED, pair, error);
+}
+
+/* Of two files with one name, the second is called by its path, but only beside the first. */
+static bool keeps_its_name(const LbvhFinding *finding, const json_t *sweep)
+{
+    g_autofree char *name =
+        lbvh_scene_name(json_string_value(json_array_get(json_object_get(sweep, "scene"), 0)));
+    return lbvh_row_is(finding->row, "scene", name);
+}
+
+static bool narrow(void *context, const GPtrArray *findings, unsigned pair, GError **error)
+{
+    Gate *gate = context;
+    g_autoptr(json_t) sweeps = json_array();
+    for (unsigned i = 0; i < findings->len; i++) {
+        json_t *sweep = lbvh_finding_sweep(findings->pdata[i]);
+        json_array_append_new(sweeps, sweep);
+        if (!keeps_its_name(findings->pdata[i], sweep))
+            return true;
+    }
+    gate->is_narrowed = true;
+    g_autofree char *name = g_strdup_printf("from-%04u", pair + 1);
+    return save_request(gate, LBVH_SCOPE_TIMED, name, sweeps, error);
 }
 
 static bool run_once(const Gate *gate, LbvhSide side, LbvhScope scope, GError **error)
@@ -165,14 +199,14 @@ static LbvhComparison *run_gate(Gate *gate, const LbvhRules *rules, GError **err
          !run_once(gate, LBVH_SIDE_BASE, LBVH_SCOPE_UNTIMED, error)))
         return NULL;
     return gate->request_paths[LBVH_SCOPE_TIMED]
-               ? lbvh_gate(sides, &(LbvhObserver){observe, gate}, rules, error)
+               ? lbvh_gate(sides, &(LbvhObserver){observe, narrow, gate}, rules, error)
                : lbvh_compare(sides, rules);
 }
 
 LbvhComparison *lbvh_gate_processes(LbvhSides *sides, const LbvhProcesses *processes,
                                     const LbvhRules *rules, GError **error)
 {
-    g_auto(Gate) gate = {processes, sides, {0}};
+    g_auto(Gate) gate = {.processes = processes, .sides = sides};
     LbvhComparison *comparison = run_gate(&gate, rules, error);
     if (comparison)
         return comparison;

@@ -12,6 +12,7 @@ typedef struct {
      * rows to each. */
     const json_t *request;
     char **options[LBVH_SIDE_COUNT]; /* of `bench`; they differ at most in --variants */
+    char **row_options;              /* further ones, which choose the rows */
     const char *folder;              /* claimed */
     /* Whether sections that the base refuses, as it does later variants, are left to the new side.
      */

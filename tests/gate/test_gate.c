@@ -53,6 +53,53 @@ Test(gate, alternates_the_builds_and_names_the_stage_and_the_command)
     cr_assert(again->status == 1 && strstr(again->out, "1.100-1.100"));
 }
 
+/* The real program, but a build of `karras` takes 1 ms, and one of `queue` 1 or 1000 ms: the latter
+ * in the runs whose folders match the pattern. */
+static const char *with_noisy_queue(const char *name, const char *pattern)
+{
+    g_autofree char *program = program_path();
+    g_autofree char *quoted = g_shell_quote(program);
+    g_autofree char *body =
+        g_strdup_printf("%s \"$@\" || exit; ms=1; case $4 in %s) ms=1000; esac\n"
+                        "sed -Ei \"s/(,ok,,[0-9]+),[^,]*/\\1,1/; "
+                        "/,queue,/s/(,ok,,[0-9]+),1/\\1,$ms/\" \"$4/summary.csv\"",
+                        quoted, pattern);
+    return script(name, body);
+}
+
+Test(gate, runs_only_the_undecided_rows_after_six_pairs)
+{
+    scratch_file("s.ini",
+                 "[other shard]\nscene = gen:soup:8\nhierarchy = karras, queue\n"
+                 "[steady]\nscene = gen:soup:300\nhierarchy = karras\n"
+                 "[noisy]\nscene = gen:soup:300\nhierarchy = queue\nquery = primary\nup = z\n",
+                 -1);
+    g_autoptr(Outcome) outcome =
+        run_lbvh("gate", with_noisy_queue("old", "*[1357]"), with_noisy_queue("new", "*[246]"),
+                 "s.ini", "--self-test", "--device", "software", "--shard", "2/2", "--runs", "7",
+                 "--threshold", "900", "--budget", "0.001", "--resolution", "32", "--out", "g");
+    expect_outcome(outcome, 3, "No verdict: too noisy");
+    cr_assert(strstr(text_of("g/base/0006/summary.csv"), ",karras,"));
+    const char *last = text_of("g/base/0007/summary.csv");
+    cr_assert(!strstr(last, ",karras,") && strstr(last, ",queue,") && strstr(last, "primary_hits"));
+    g_autoptr(Outcome) again = run_lbvh("compare", "g/base", "g/new", "--device", "software",
+                                        "--runs", "7", "--threshold", "900");
+    expect_outcome(again, 3, "No verdict: too noisy");
+}
+
+/* Alone, the second of two files with one name would get the first one's name. */
+Test(gate, keeps_all_rows_where_a_scene_would_change_its_name)
+{
+    static const char *const body =
+        "echo $* >>calls; mkdir -p \"$4\"; ms=1; case $0$4 in *old*[135]|*new*[246]) ms=9; esac\n"
+        "printf 'scene,scene_hash,status,build_ms\\nmesh,a0,ok,1\\nb/mesh.obj,b0,ok,%s\\n' $ms "
+        ">\"$4/summary.csv\"";
+    g_autoptr(Outcome) outcome = run_lbvh("gate", script("old", body), script("new", body), ONE_ROW,
+                                          "--self-test", "--runs", "7", "--out", "g");
+    expect_outcome(outcome, 3, "No verdict: too noisy");
+    cr_assert(strstr(text_of("calls"), "0007") && !strstr(text_of("calls"), "from-"));
+}
+
 Test(gate, compares_software_only_when_asked)
 {
     const char *fallen_back = lbvh_with("fallen-back", "--device software");

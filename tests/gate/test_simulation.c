@@ -16,7 +16,8 @@ typedef struct {
     double query_slowdown;  /* of its first query */
     double scatter, drift_per_process, outlier_chance;
     LbvhRandom random;
-    unsigned processes;
+    unsigned processes, rows_run;
+    uint64_t settled_rows; /* a bit for each row that no longer runs */
 } World;
 
 static const World ROUGH = {
@@ -52,6 +53,9 @@ static LbvhRun *observe(void *context, LbvhSide side, G_GNUC_UNUSED unsigned pai
     if (lbvh_random_unit(&world->random) < world->outlier_chance)
         level *= 1.1 + lbvh_random_unit(&world->random);
     for (unsigned i = 0; i < world->rows; i++) {
+        if (world->settled_rows >> i & 1)
+            continue;
+        world->rows_run++;
         double scale = level * exp(world->scatter * normal(&world->random));
         double extra = side == LBVH_SIDE_NEW && i == 0 ? world->slowdown : 0;
         LbvhRow *row = lbvh_row_new();
@@ -72,8 +76,22 @@ static LbvhRun *observe(void *context, LbvhSide side, G_GNUC_UNUSED unsigned pai
     return run;
 }
 
+static bool narrow(void *context, const GPtrArray *findings, G_GNUC_UNUSED unsigned pair,
+                   G_GNUC_UNUSED GError **error)
+{
+    World *world = context;
+    cr_assert_leq(world->rows, 64);
+    world->settled_rows = UINT64_MAX;
+    for (unsigned i = 0; i < findings->len; i++) {
+        const LbvhFinding *finding = findings->pdata[i];
+        world->settled_rows ^= (uint64_t)1 << (unsigned)lbvh_row_number(finding->row, "scene");
+    }
+    return true;
+}
+
 typedef struct {
     double passed, failed, caught_in_sort, within_20_processes;
+    double runs_of_a_row; /* the mean */
 } Rates;
 
 static Rates simulate(World world, unsigned gates)
@@ -82,10 +100,10 @@ static Rates simulate(World world, unsigned gates)
     LbvhRules rules = lbvh_rules_default();
     for (unsigned gate = 0; gate < gates; gate++) {
         world.random = lbvh_random_stream(5, gate);
-        world.processes = 0;
+        world.settled_rows = world.processes = world.rows_run = 0;
         g_autoptr(LbvhSides) sides = lbvh_sides_new();
         g_autoptr(LbvhComparison) comparison =
-            lbvh_gate(sides, &(LbvhObserver){observe, &world}, &rules, NULL);
+            lbvh_gate(sides, &(LbvhObserver){observe, narrow, &world}, &rules, NULL);
         const LbvhTiming *first = lbvh_finding_timing(comparison->findings->pdata[0], 0);
         cr_assert_float_eq(first->ms[LBVH_SIDE_NEW].value / first->ms[LBVH_SIDE_BASE].value,
                            first->ratio.value, 1e-9, "the times shown must agree with the ratio");
@@ -93,12 +111,14 @@ static Rates simulate(World world, unsigned gates)
         rates.failed += lbvh_verdict_exit(comparison->worst) == LBVH_EXIT_WRONG;
         rates.caught_in_sort += g_strcmp0(first->slowed_stage, "sort") == 0;
         rates.within_20_processes += world.processes <= 20;
+        rates.runs_of_a_row += (double)world.rows_run / world.rows;
     }
     rates = (Rates){rates.passed / gates, rates.failed / gates, rates.caught_in_sort / gates,
-                    rates.within_20_processes / gates};
-    cr_log_info("%u times: passed %g, failed %g, in the sort %g, within 20 processes %g",
+                    rates.within_20_processes / gates, rates.runs_of_a_row / gates};
+    cr_log_info("%u times: passed %g, failed %g, in the sort %g, within 20 processes %g; "
+                "a row ran %.1f times",
                 world.rows + world.queries, rates.passed, rates.failed, rates.caught_in_sort,
-                rates.within_20_processes);
+                rates.within_20_processes, rates.runs_of_a_row);
     return rates;
 }
 
@@ -107,6 +127,7 @@ Test(simulation, the_same_build_passes_the_stock_suite)
     Rates rates = simulate(stock_world(), GATES);
     cr_assert(rates.passed >= 0.99 && rates.failed == 0, "passed %g", rates.passed);
     cr_assert_geq(rates.within_20_processes, 0.9);
+    cr_assert_leq(rates.runs_of_a_row, 14);
 }
 
 Test(simulation, five_percent_in_one_row_of_the_stock_suite_is_caught_with_its_stage)

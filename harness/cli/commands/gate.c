@@ -114,11 +114,13 @@ static LbvhExit judge(const Gate *gate, const LbvhRules *rules, GError **error)
     LbvhRequestOptions of_base = gate->asked;
     if (gate->base.folders)
         of_base.selection.variant_dirs = gate->base.folders;
-    g_auto(GStrv) base_options = lbvh_request_options_spell(&of_base);
-    g_auto(GStrv) new_options = lbvh_request_options_spell(&gate->asked);
+    g_auto(GStrv) base_options = lbvh_request_options_spell(&of_base, false);
+    g_auto(GStrv) new_options = lbvh_request_options_spell(&gate->asked, false);
+    g_auto(GStrv) row_options = lbvh_request_options_spell(&gate->asked, true);
     LbvhProcesses processes = {{gate->programs[LBVH_SIDE_BASE], gate->programs[LBVH_SIDE_NEW]},
                                gate->request,
                                {base_options, new_options},
+                               row_options,
                                folder,
                                .base_may_lack_sections = !gate->same && gate->has_own_rows};
     g_autoptr(LbvhComparison) comparison = lbvh_gate_processes(sides, &processes, rules, error);

@@ -245,6 +245,8 @@ static GString *macros_of(const LbvhDocument *document)
 static const char preamble[] =
     "% pdflatex results && bibtex results && pdflatex results && pdflatex results\n"
     "\\documentclass[twocolumn]{article}\n\\usepackage[T1]{fontenc}\n"
+    /* Without it, T1 may come in bitmap fonts, which publishers refuse. */
+    "\\IfFileExists{lmodern.sty}{\\usepackage{lmodern}}{}\n"
     "\\usepackage[letterpaper,textwidth=7.01in,textheight=9.25in,columnsep=0.33in]{geometry}\n"
     "\\usepackage{booktabs,graphicx,url}\n\\input{macros}\n"
     "\\ifdefined\\pdfsuppresswarningpagegroup\\pdfsuppresswarningpagegroup=1\\fi\n"

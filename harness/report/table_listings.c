@@ -211,6 +211,13 @@ static void add_choices(LbvhDocument *document)
     }
 }
 
+/* How to fetch a scene is nothing for a paper, and its path may give the author away. */
+static char *without_advice(const char *reason)
+{
+    const char *advice = strstr(reason, ": run 'lbvh fetch ");
+    return advice ? g_strndup(reason, (size_t)(advice - reason)) : g_strdup(reason);
+}
+
 /* A line for a row that is not ok, or else one for each of its notes. */
 static void add_failures_of(LbvhTabular *table, const LbvhRow *row, const char *scene,
                             const char *pipeline, const char **heading)
@@ -228,7 +235,7 @@ static void add_failures_of(LbvhTabular *table, const LbvhRow *row, const char *
             ok ? g_strdelimit(g_strndup(column, strlen(column) - strlen("_note")), "_", '-')
                : g_ascii_strdown(text, -1),
             false);
-        lbvh_tabular_cell(table, g_strdup(ok ? text : lbvh_row_text(row, "reason")), false);
+        lbvh_tabular_cell(table, without_advice(ok ? text : lbvh_row_text(row, "reason")), false);
     }
 }
 

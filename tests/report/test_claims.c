@@ -165,6 +165,16 @@ Test(queries, of_users_are_reported_like_the_stock_ones)
     expect_in(refusal("run", "--rays", "my-pairs"), "The runs have: primary my-rays sah");
 }
 
+Test(failures, of_absent_scenes_leave_the_users_paths_out)
+{
+    store_run("run", "GPU", "",
+              "scene,hierarchy,status,reason,build_ms\na,karras,ok,,1\n"
+              "b,karras,skipped,\"b is not at hand: run 'lbvh fetch b', or put its mesh at "
+              "/home/me/b.ply\",\n");
+    report_text("run");
+    expect_in(text_of("out/tables/failures.md"), "| b | karras | skipped | b is not at hand |");
+}
+
 Test(stages, of_onesweep_are_fused_in_runs_without_the_column)
 {
     const char *table = table_of("stages", "scene,sort,set,status,build_ms,key_ms,sort_ms\n"

@@ -6,12 +6,18 @@
 #include <sys/stat.h>
 
 enum {
+    MAX_TEXT_BYTES = 16 << 20,
     MAX_INI_BYTES = 1 << 20
 };
 
 char *lbvh_read_text(const char *path, GError **error)
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
+    struct stat file;
+    if (stat(path, &file) == 0 && file.st_size > MAX_TEXT_BYTES) {
+        lbvh_fail(error, LBVH_ERROR_INPUT, "%s: is larger than the limit of 16 MiB", path);
+        return NULL;
+    }
     g_autofree char *contents = NULL;
     gsize length = 0;
     if (!g_file_get_contents(path, &contents, &length, error))

@@ -2,7 +2,8 @@
 
 #include <glib.h>
 
-/* A small text file, without a byte order mark or no-break spaces. Its line ends become \n. */
+/* A text file of up to 16 MiB, without a byte order mark or no-break spaces. Its line ends become
+ * \n. */
 char *lbvh_read_text(const char *path, GError **error);
 
 /* The same as lines, without their ends. */

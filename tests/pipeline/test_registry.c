@@ -4,6 +4,8 @@
 #include "support/errors.h"
 #include "support/program.h"
 
+#include <unistd.h>
+
 static LbvhRegistry *open_folder(const char *name, GError **error)
 {
     return lbvh_registry_new((const char *[]){scratch_path(name), NULL}, error);
@@ -44,6 +46,7 @@ Test(registry, refuses_a_folder_that_would_add_nothing_or_repeat_a_name)
     scratch_file("grid/key/Grid.glsl", "", -1);
     scratch_file("comma/key/a,b.glsl", "", -1);
     scratch_file("wide/key/a.glsl", "\xff\xfe/\0/\0", 6);
+    cr_assert_eq(truncate(scratch_file("huge/key/a.glsl", "", -1), (16 << 20) + 1), 0);
     static const char *const cases[][2] = {
         {"missing", "missing: No such file"},
         {"flat", "expected STAGE/NAME.glsl"},
@@ -51,6 +54,7 @@ Test(registry, refuses_a_folder_that_would_add_nothing_or_repeat_a_name)
         {"grid", "is not 'none' or 'grid'"},
         {"comma", "only letters"},
         {"wide", "a.glsl: .*UTF-8"},
+        {"huge", "a.glsl: is larger than the limit of 16 MiB"},
     };
     for (unsigned i = 0; i < G_N_ELEMENTS(cases); i++) {
         GError *error = NULL;
